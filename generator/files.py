@@ -1,0 +1,47 @@
+"""Reading and writing users' text files."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from charset_normalizer import from_bytes
+
+from generator.errors import InputError
+
+# Left to choose among all encodings, charset-normalizer garbles short files.
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_text(path: Path, max_megabytes: int, encoding: str | None = None) -> str:
+    limit = max_megabytes * 10**6
+    with path.open("rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise InputError(f"{path.name} is larger than the limit of {max_megabytes} MB.")
+    encodings = [encoding] if encoding else USUAL_ENCODINGS
+    match = from_bytes(content, cp_isolation=encodings, threshold=1).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(
+            f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            "Save it as UTF-8 text (for a spreadsheet, as CSV)."
+        )
+    return text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 file that takes the place of `path` only once it is whole."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            yield file
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
