@@ -1,0 +1,75 @@
+"""The methods that count modes, as published by Kolonin (2025), and `quantify`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from analysis.sweep import Partition, Sweep, sweep
+from generator.errors import InputError
+
+SC_THRESHOLD = 0.65
+# Scores closer than this are tied, so that rounding error never decides a pick.
+TIE = 1e-9
+
+
+@dataclass(frozen=True)
+class Method:
+    label: str
+    rule: str
+    pick: Callable[[Sweep], Partition]
+
+
+def _lowest(result: Sweep, score: Callable[[Partition], float]) -> Partition:
+    lowest = min(map(score, result.partitions))
+    return next(partition for partition in result.partitions if score(partition) <= lowest + TIE)
+
+
+def _sc(result: Sweep) -> Partition:
+    return _lowest(result, lambda partition: -partition.sc)
+
+
+def _ncd(result: Sweep) -> Partition:
+    return _lowest(result, lambda partition: partition.ncd)
+
+
+def _ncdc(result: Sweep) -> Partition:
+    return _lowest(result, lambda partition: partition.ncdc)
+
+
+def _sc_plus(result: Sweep) -> Partition:
+    best = _sc(result)
+    return best if best.sc > SC_THRESHOLD + TIE else _ncdc(result)
+
+
+METHODS = {
+    "sc": Method("SC", "The K with the largest mean silhouette", _sc),
+    "ncd": Method("NCD", "The K with the smallest normalised centroid distance", _ncd),
+    "ncdc": Method("NCDC", "The K with the smallest K × NCD", _ncdc),
+    "sc_plus": Method(
+        "SC+", f"As SC if the largest SC exceeds {SC_THRESHOLD}, otherwise as NCDC", _sc_plus
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Quantification:
+    method: str
+    k: int
+    breaks: tuple[float, ...]
+    """The k − 1 boundaries between states, ascending."""
+    centers: tuple[float, ...]
+    """The mean of each state, ascending."""
+    sizes: tuple[int, ...]
+    """The number of values in each state."""
+
+
+def quantify(values: ArrayLike, method: str = "sc_plus") -> Quantification:
+    """Split finite numbers, of shape (n,) or (n, 1), into 1 to 10 states.
+
+    `method` is a key of `METHODS`. Unusable input raises a `ValueError` that names the cause.
+    """
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    chosen = METHODS[method].pick(sweep(values))
+    return Quantification(method, chosen.k, chosen.breaks, chosen.centers, chosen.sizes)

@@ -1,0 +1,124 @@
+"""The sweep over K that every method reads: SC, NCD, NCDC and the dip test."""
+
+import warnings
+from dataclasses import dataclass
+
+import diptest
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.kmeans import Edges, Floats, deviations, partitions
+from generator.errors import InputError
+
+MAX_K = 10
+MAX_VALUES = 20_000_000
+
+# Beyond its table, diptest scales the last row by √n, which is the right limit.
+warnings.filterwarnings("ignore", "Sample size exceeds", module="diptest")
+
+
+@dataclass(frozen=True)
+class Partition:
+    """The best K clusters, in ascending order and in the values' own units."""
+
+    centers: tuple[float, ...]
+    breaks: tuple[float, ...]
+    sizes: tuple[int, ...]
+    sc: float
+    ncd: float
+
+    @property
+    def k(self) -> int:
+        return len(self.centers)
+
+    @property
+    def ncdc(self) -> float:
+        return self.k * self.ncd
+
+
+@dataclass(frozen=True)
+class Sweep:
+    partitions: tuple[Partition, ...]
+    """For K = 1 … min(10, distinct values)."""
+    dip: float | None
+    dip_p: float | None
+    """Hartigan and Hartigan's test; None for three values or fewer, where it is not valid."""
+
+
+def sweep(values: ArrayLike) -> Sweep:
+    """Partition values of shape (n,) or (n, 1) by exact k-means, and score each K."""
+    ordered = np.sort(_checked(values))
+    # Powers of two scale exactly, and keep the squares from overflowing.
+    exponent = int(np.frexp(np.abs(ordered[[0, -1]]).max())[1])
+    unit = np.ldexp(ordered, -exponent)
+    # The median, unlike the mean, is not dragged by an outlier to where the rest lose digits.
+    middle = unit[len(unit) // 2]
+    unit -= middle
+    unit[np.abs(unit) < 1e-100] = 0  # differences whose squares would underflow
+    mean = unit.mean()
+    spread = np.abs(unit - mean).sum()
+
+    scored = []
+    for edges in partitions(unit, MAX_K):
+        centers, offsets = deviations(unit, edges)
+        sc, ncd = 0.0, 1.0
+        if len(centers) > 1:
+            sc = _silhouette(edges, centers, offsets)
+            ncd = float((np.abs(offsets).sum() + np.abs(centers - mean).sum()) / spread)
+        below, above = ordered[edges[1:-1] - 1], ordered[edges[1:-1]]
+        scored.append(
+            Partition(
+                centers=tuple(np.ldexp(centers + middle, exponent).tolist()),
+                breaks=tuple((below / 2 + above / 2).tolist()),
+                sizes=tuple((edges[1:] - edges[:-1]).tolist()),
+                sc=sc,
+                ncd=ncd,
+            )
+        )
+    if len(unit) <= 3:
+        return Sweep(tuple(scored), None, None)
+    dip, dip_p = diptest.diptest(unit, sort_x=False)
+    return Sweep(tuple(scored), float(dip), float(dip_p))
+
+
+def _checked(values: ArrayLike) -> Floats:
+    try:
+        array = np.asanyarray(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"got {array.dtype}")
+        array = np.ma.filled(array.astype(np.float64, copy=False), np.nan)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"The values must be a list or array of real numbers: {error}.") from None
+    if array.ndim == 0 or array.shape[1:] not in {(), (1,)}:
+        raise InputError(f"The values must be one column, not of shape {array.shape}.")
+    if array.size == 0:
+        raise InputError("There are no values: the input is empty.")
+    if array.size > MAX_VALUES:
+        raise InputError(f"There are {array.size:,} values; the limit is {MAX_VALUES:,}.")
+    array = np.asarray(array).ravel()
+    if len(unusable := np.flatnonzero(~np.isfinite(array))):
+        raise InputError(
+            f"{len(unusable):,} of the values are missing (NaN) or infinite, "
+            f"the first at index {unusable[0]}. Remove or replace them."
+        )
+    return array
+
+
+def _silhouette(edges: Edges, centers: Floats, offsets: Floats) -> float:
+    """The mean silhouette of sorted clusters, in linear time."""
+    starts, sizes = edges[:-1], edges[1:] - edges[:-1]
+    size = sizes.repeat(sizes)
+    rank = np.arange(1, len(offsets) + 1) - starts.repeat(sizes)
+    running = np.cumsum(offsets)
+    before = running[starts] - offsets[starts]
+    # Σ|x − y| over a sorted cluster, from the sums of its values up to x and after x.
+    distances = (
+        offsets * (2 * rank - size) - 2 * running + (before + running[edges[1:] - 1]).repeat(sizes)
+    )
+    own = np.maximum(distances, 0) / np.maximum(size - 1, 1)
+    # Another cluster lies wholly to one side, so the mean distance to it is that to its centre.
+    steps = np.concatenate([[np.inf], centers[1:] - centers[:-1], [np.inf]])
+    other = np.minimum(steps[:-1].repeat(sizes) + offsets, steps[1:].repeat(sizes) - offsets)
+    larger = np.maximum(own, other)
+    counted = (size > 1) & (larger > 0)
+    return float(np.divide(other - own, larger, out=np.zeros_like(own), where=counted).mean())
