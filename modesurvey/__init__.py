@@ -1,0 +1,18 @@
+"""modesurvey's public Python names. They need no Django settings and create no file."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from analysis.methods import quantify
+
+__all__ = ["quantify"]
+
+# Imported on first use, because the server loads this package too and needs none of them.
+_HOMES = {"quantify": "analysis.methods"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,3 @@
+from modesurvey.cli import main
+
+main()

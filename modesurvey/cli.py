@@ -1,0 +1,54 @@
+"""The `modesurvey` command, which `manage.py` also runs."""
+
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from generator.errors import InputError
+from survey.database import prepare_database
+
+# Listed here because asking the commands themselves would import their scientific packages.
+COMMANDS = {
+    "serve": "Run the questionnaire and the dashboard (try --demo)",
+    "create_study": "Create a study from a TOML file or a built-in name",
+    "import_responses": "Add answers collected elsewhere",
+    "simulate": "Add simulated respondents to a study that has no real ones",
+    "export": "Write one of a study's tables as CSV",
+    "createsuperuser": "Add a researcher's account",
+    "changepassword": "Set a researcher's password",
+}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "modesurvey.settings"
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["-h"], ["--help"]):
+        print("usage: modesurvey COMMAND [--help]\n")
+        print("\n".join(f"  {name:<18}{purpose}" for name, purpose in COMMANDS.items()))
+        return
+    if arguments == ["--version"]:
+        print(version("modesurvey"))
+        return
+    try:
+        django.setup()
+        if arguments[0] in COMMANDS and not {"-h", "--help"} & set(arguments):
+            prepare_database()
+        execute_from_command_line(["modesurvey", *arguments])
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (InputError, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except OperationalError as error:
+        sys.exit(f"Error: the database cannot be used: {error}")
+    except OSError as error:
+        sys.exit(
+            f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}"
+        )
+    except KeyboardInterrupt:
+        sys.exit(130)

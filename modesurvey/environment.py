@@ -1,0 +1,64 @@
+"""What the settings read from the environment and the data folder."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    named = os.environ.get("MODESURVEY_DATA")
+    folder = Path(named).expanduser() if named else user_data_path("modesurvey", appauthor=False)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder.resolve()
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret_key"
+    if not path.exists():
+        # Renamed into place, so that it is private from the start and never seen half-written.
+        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+            draft.write(secrets.token_urlsafe(50))
+        Path(draft.name).replace(path)
+    return path.read_text().strip()
+
+
+def public_url() -> str:
+    """Such as "https://study.example.org", or "" where none is set."""
+    url = os.environ.get("MODESURVEY_URL", "").strip().rstrip("/").lower()
+    scheme, _, host = url.partition("://")
+    if url and (scheme not in {"http", "https"} or not host or host != urlsplit(url).netloc):
+        raise ImproperlyConfigured(
+            f"MODESURVEY_URL is {url!r}. Give an address without a path, "
+            "such as https://study.example.org."
+        )
+    return url
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := os.environ.get("DATABASE_URL"):
+        try:
+            if urlsplit(url).scheme in {"postgres", "postgresql"}:
+                return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+        except ValueError:
+            pass
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME."
+        )
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "modesurvey.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # Otherwise a transaction that reads and then writes fails at once beside another.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }

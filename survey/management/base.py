@@ -1,0 +1,24 @@
+from django.core.management import BaseCommand
+
+from generator.errors import InputError, listed
+from survey.models import Study
+
+
+class ProductCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def note(self, text: str) -> None:
+        """Notes go to standard error, but not in the red of errors."""
+        self.stderr.write(text, style_func=str)
+
+
+def study_named(slug: str) -> Study:
+    if study := Study.objects.filter(slug=slug).first():
+        return study
+    others = listed(Study.objects.order_by("slug").values_list("slug", flat=True))
+    advice = f"The studies are: {others}." if others else "Make one with create_study."
+    raise InputError(f"There is no study {slug!r}. {advice}")

@@ -1,0 +1,94 @@
+import multiprocessing
+import secrets
+import signal
+import socket
+from concurrent.futures import ProcessPoolExecutor
+from ipaddress import ip_address
+from typing import Any
+
+import django
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from waitress import create_server
+
+from generator.errors import InputError
+from survey import demo
+from survey.management.base import ProductCommand
+from survey.models import Study
+
+FIRST_USER = "admin"
+MAX_REQUEST_BYTES = 1_000_000
+
+
+class Command(ProductCommand):
+    help = "Prepare the database and run a production server."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument(
+            "--demo",
+            action="store_true",
+            help="add the published study, and a copy with simulated respondents",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        listener = _bind(options["host"], options["port"])
+        host, port = listener.getsockname()[:2]
+        if not settings.PUBLIC_URL and not ip_address(host).is_loopback:
+            settings.ALLOWED_HOSTS = ["*"]  # reached by whatever the network calls this machine
+        if options["demo"] and demo.missing():
+            self.note("Drawing the demo's histograms…")
+            # In another process, so that the server does not keep the scientific packages.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as pool:
+                pool.submit(demo.create).result()
+        server = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            ident="",
+            connection_limit=500,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_REQUEST_BYTES,
+        )
+        if ip_address(host).is_unspecified:
+            host = "localhost"
+        self._announce(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+        connection.close()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl+C
+        server.run()
+
+    def _announce(self, origin: str) -> None:
+        lines = [
+            f"Questionnaire  {study.link(origin)}"
+            for study in Study.objects.order_by("slug")
+            if study.takes_respondents
+        ]
+        lines.append(f"Dashboard      {settings.PUBLIC_URL or origin}/admin/")
+        if User.objects.exists():
+            self.note("Lost your password? Run: modesurvey changepassword USERNAME")
+        else:
+            password = secrets.token_urlsafe(15)
+            User.objects.create_superuser(FIRST_USER, password=password)
+            lines += [f"Username       {FIRST_USER}", f"Password       {password}"]
+            self.note("Keep this password: it is shown only once.")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+        self.note(f"The data is in {settings.DATA_FOLDER}. Stop the server with Ctrl+C.")
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        # Not listening yet: whoever waits for the port finds the demo ready.
+        listener = socket.socket(family)
+        if hasattr(socket, "SO_REUSEPORT"):  # POSIX; on Windows this option would share the port
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot serve on {host}, port {port}: {error}. Choose another --port or --host."
+        ) from None
+    return listener

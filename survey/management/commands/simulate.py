@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from survey.management.base import ProductCommand, study_named
+from survey.simulation import simulate
+
+
+class Command(ProductCommand):
+    help = "Add simulated respondents to a study that has no real ones, and mark it as simulated."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--respondents", type=int, required=True, metavar="N")
+        parser.add_argument("--seed", type=int, default=0)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = study_named(options["slug"])
+        simulate(study, options["respondents"], options["seed"])
+        self.stdout.write(f"Added {options['respondents']:,} simulated respondents to {study}.")
+        self.note("It takes no real respondents until you remove these on the dashboard.")

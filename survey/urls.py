@@ -1,0 +1,11 @@
+from django.urls import path
+
+from survey import views
+
+app_name = "survey"
+urlpatterns = [
+    path("", views.welcome, name="welcome"),
+    path("<int:number>/", views.page, name="page"),
+    path("thanks/", views.thanks, name="thanks"),
+    path("pictures/<slug:digest>.svg", views.picture, name="picture"),
+]
