@@ -1,0 +1,121 @@
+"""A study's answers beside the methods' picks: what the dashboard and the exports both show."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from django.core.cache import cache
+from django.db.models import Count, QuerySet
+
+from analysis.agreement import (
+    NO_ANSWER,
+    Agreement,
+    Ints,
+    agreement_of_counts,
+    count_table,
+    majority,
+)
+from analysis.methods import METHODS
+from analysis.sweep import Partition, Sweep, sweep
+from generator.stimuli import values_of
+from survey.models import HIGHEST_OPTION, Answer, Item, Study
+
+PEOPLE = "people"
+MAJORITY = "majority"
+
+
+def as_answer(k: int) -> int:
+    """A pick among the answer options, the last of which stands for all above it."""
+    return min(k, HIGHEST_OPTION)
+
+
+@dataclass(frozen=True)
+class ItemResult:
+    item: Item
+    sweep: Sweep
+    votes: list[int]
+    majority: int | None
+    tied: bool
+
+    @cached_property
+    def picks(self) -> dict[str, Partition]:
+        return {key: method.pick(self.sweep) for key, method in METHODS.items()}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    agreement: Agreement
+    respondents: int = 0
+    ties: int | None = None
+
+
+class Results:
+    """Each part is read or computed when first used. `position` narrows them to one item."""
+
+    def __init__(self, study: Study, unfinished: bool = False, position: int | None = None) -> None:
+        self.study = study
+        items = study.items.defer("picture")
+        self.items = list(items if position is None else items.filter(position=position))
+        self.stored = Answer.objects.filter(respondent__study=study)
+        if position is not None:
+            self.stored = Answer.objects.filter(item__in=self.items)
+        self._unfinished = unfinished
+
+    @property
+    def counted(self) -> QuerySet[Answer]:
+        return self.stored if self._unfinished else self.stored.filter(respondent__finished=True)
+
+    @cached_property
+    def _tally(self) -> tuple[Ints, int]:
+        """Votes of shape (items, options), and how many respondents cast them."""
+        answered = self.counted.filter(value__isnull=False)
+        rows = {item.pk: row for row, item in enumerate(self.items)}
+        votes = np.zeros((len(self.items), HIGHEST_OPTION), dtype=np.intp)
+        for item, value, count in answered.values_list("item", "value").annotate(n=Count("*")):
+            votes[rows[item], value - 1] = count
+        return votes, answered.aggregate(n=Count("respondent", distinct=True))["n"]
+
+    @property
+    def respondents(self) -> int:
+        return self._tally[1]
+
+    @cached_property
+    def by_item(self) -> list[ItemResult]:
+        votes = self._tally[0]
+        return [
+            ItemResult(item, _sweep_of(item), counts.tolist(), int(answer) or None, bool(tied))
+            for item, counts, answer, tied in zip(self.items, votes, *majority(votes), strict=True)
+        ]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        picks = {key: [each.picks[key].k for each in self.by_item] for key in METHODS}
+        majorities = [each.majority or NO_ANSWER for each in self.by_item]
+        ties = sum(each.tied for each in self.by_item)
+        rows = [Comparison(a, b, _of_two(picks[a], picks[b])) for a, b in combinations(METHODS, 2)]
+        rows.append(
+            Comparison(PEOPLE, PEOPLE, agreement_of_counts(self._tally[0]), self.respondents)
+        )
+        for key in METHODS:
+            agreement = _of_two([as_answer(k) for k in picks[key]], majorities)
+            rows.append(Comparison(key, MAJORITY, agreement, self.respondents, ties))
+        return rows
+
+
+def _of_two(first: list[int], second: list[int]) -> Agreement:
+    """Over the items that both rated, so that an unanswered item does not shift chance."""
+    ratings = np.array([first, second])
+    shared = ratings[:, (ratings != NO_ANSWER).all(axis=0)]
+    return agreement_of_counts(count_table(shared, int(ratings.max())))
+
+
+def _sweep_of(item: Item) -> Sweep:
+    key = "sweep:" + hashlib.sha256(item.data).hexdigest()
+    result: Sweep | None = cache.get(key)
+    if result is None:
+        cache.set(key, result := sweep(values_of(item)), timeout=None)
+    return result
