@@ -1,0 +1,102 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from analysis.site import PAGES
+from analysis.tables import TABLES
+
+STUDY = "/admin/studies/small/"
+
+
+def text_of(response):
+    assert response.status_code == 200
+    return " ".join(re.sub(r"<[^>]+>", " ", response.text).split())
+
+
+def test_an_empty_dashboard_says_how_to_start(admin_client):
+    assert "create_study published" in text_of(admin_client.get("/admin/"))
+
+
+def test_the_page_follows_the_answers(study, admin_client, import_table):
+    page = text_of(admin_client.get(STUDY))
+    assert "No answers to count yet" in page and "import_responses small" in page
+    assert "http://testserver/s/small/" in page
+    assert "No votes to count yet" in text_of(admin_client.get(STUDY + "items/1/"))
+
+    import_table("flat,pair,trio\n1,2,3\n")
+    page = text_of(admin_client.get(STUDY))
+    assert "Only one respondent" in page and "No item has two answers to compare undefined" in page
+
+    import_table("flat,pair,trio\n1,2,4\n")
+    admin_client.post("/s/small/")
+    page = text_of(admin_client.get(STUDY))
+    assert "People among themselves 0.5385 moderate 0.6154 substantial" in page
+    assert "started 3 finished 2" in page and "Only one respondent" not in page
+
+
+def test_an_item_shows_votes_picks_and_figures(study, admin_client, import_table):
+    import_table("flat,pair,trio\n1,2,3\n1,2,3\n1,2,4\n")
+    response = admin_client.get(STUDY + "items/3/")
+    page = text_of(response)
+    assert "3 2 4 or more 1 Majority: 3" in page and "SC picks K = 3" in page
+    assert "p &lt; 0.0001" in page
+    figures = [admin_client.get(url).text for url in re.findall(r'<img src="(.+?)"', response.text)]
+    assert len(set(figures)) == 4
+    assert all(ElementTree.fromstring(figure).tag.endswith("svg") for figure in figures)
+    tables = [admin_client.get(url).text for url in re.findall(r'href="(\S+csv)"', response.text)]
+    assert len(tables) == response.text.count("<table") == 3
+    assert all("\ntrio," in table and "\npair," not in table for table in tables)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_download_equals_the_command(study, admin_client, import_table, command, table):
+    import_table("flat,pair,trio\n1,2,3\n1,,4\n")
+    response = admin_client.get(f"{STUDY}{table}.csv")
+    assert response.text == command("export", "small", table)
+    assert response["Content-Disposition"] == f'attachment; filename="small-{table}.csv"'
+
+
+def test_a_study_is_closed_and_opened(study, admin_client, client):
+    for action, status in [("close", 403), ("open", 200)]:
+        admin_client.post(STUDY + "change/", {"action": action})
+        assert client.get("/s/small/").status_code == status
+
+
+def test_only_researchers_reach_any_page(study, client, django_user_model):
+    urls = {"/admin/", "/admin/auth/user/", *(f"{STUDY}{table}.csv" for table in TABLES)}
+    samples = {"table": "items", "position": 1, "figure": "sc"}
+    for name, route in PAGES:
+        arguments = {key: samples[key] for key in re.findall(r":(\w+)>", route)}
+        urls.add(reverse(f"admin:{name}", kwargs={"slug": "small", **arguments}))
+    for _ in ("visitor", "account that is not staff"):
+        for url in urls:
+            for response in (client.get(url), client.post(url, {"action": "close"})):
+                assert response.status_code == 302 and response.url.startswith("/admin/login/")
+        client.force_login(django_user_model.objects.get_or_create(username="outsider")[0])
+
+
+@pytest.mark.parametrize("path", ["secrets.csv", "items/4/", "items/0/", "items/1/k.svg", "../no/"])
+def test_what_does_not_exist_is_not_found(study, admin_client, path):
+    assert admin_client.get(STUDY + path).status_code == 404
+
+
+def test_markup_in_names_stays_text(make_study, admin_client, client):
+    item = '{ name = "<i>$x$", family = "harmonic", n = 2, frequency = 0 }'
+    make_study(text=f'title = "<i>t"\nitems = [{item}]')
+    for url in ("/admin/", STUDY, STUDY + "items/1/", "/s/small/"):
+        page = admin_client.get(url).text
+        assert "&lt;i&gt;" in page and "<i>" not in page
+
+
+def test_queries_do_not_grow_with_respondents(study, admin_client, command):
+    counts = []
+    for respondents in (2, 200):
+        command("simulate", "small", "--respondents", respondents)
+        with CaptureQueriesContext(connection) as queries:
+            admin_client.get(STUDY)
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

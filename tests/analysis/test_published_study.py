@@ -1,0 +1,65 @@
+"""Against Kolonin (2025) and its supplement."""
+
+import pytest
+
+from tests.support import records
+
+TABLE_1 = {
+    ("ncdc", "sc_plus"): ("0.5489", "0.5602"),
+    ("people", "people"): ("0.5886", "0.5904"),
+    ("ncdc", "majority"): ("0.4707", "0.4839"),
+    ("sc_plus", "majority"): ("0.9220", "0.9240"),
+}
+PICKS = {"ncdc": "13221133122313313211", "sc_plus": "13221123122312212233"}
+
+
+@pytest.fixture
+def published(command, export):
+    command("create_study", "published")
+    return lambda table: export(table, slug="published")
+
+
+def figures(agreement):
+    return {
+        (row["a"], row["b"]): (f"{float(row['kappa']):.4f}", f"{float(row['alpha']):.4f}")
+        for row in agreement
+        if row["kappa"]
+    }
+
+
+def test_the_methods_make_the_papers_picks(published):
+    choices = published("choices")
+    for method, expected in PICKS.items():
+        assert "".join(row["k"] for row in choices if row["method"] == method) == expected
+    assert figures(published("agreement"))["ncdc", "sc_plus"] == TABLE_1["ncdc", "sc_plus"]
+
+
+def test_stimuli_and_picks_equal_the_supplements(shared, published):
+    theirs = records((shared / "published-study/stimuli.csv").read_text())
+    ours = published("stimuli")
+    assert [row["item"] for row in ours] == [row["item"] for row in theirs]
+    assert (
+        max(abs(float(a["value"]) - float(b["value"])) for a, b in zip(ours, theirs, strict=True))
+        < 1e-9
+    )
+
+    choices = records((shared / "published-study/choices.csv").read_text())
+    expected = {(row["item"], method, row[method]) for row in choices for method in PICKS}
+    assert len(expected) == 40
+    assert expected <= {(row["item"], row["method"], row["k"]) for row in published("choices")}
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "published-study/ratings.csv",
+        "response-files/google-forms.csv",
+        "response-files/excel-semicolon.csv",
+        "response-files/limesurvey.csv",
+    ],
+)
+def test_the_real_answers_give_table_1(shared, published, command, admin_client, file):
+    assert "Imported 11 " in command("import_responses", "published", shared / file)
+    assert TABLE_1.items() <= figures(published("agreement")).items()
+    page = admin_client.get("/admin/studies/published/").text
+    assert all(f"<b>{figure}</b>" in page for pair in TABLE_1.values() for figure in pair)

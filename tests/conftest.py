@@ -1,0 +1,66 @@
+import io
+
+import pytest
+from django.core.management import call_command
+
+from survey.models import Study
+from tests.support import ROOT, records
+
+SMALL = """
+title = "Small"
+items_per_page = 2
+items = [
+  { name = "flat", family = "uniform", n = 300, blocks = [[0, 1]] },
+  { name = "pair", family = "blobs", n = 300, centers = [0, 10], std = 1 },
+  { name = "trio", family = "blobs", n = 300, centers = [0, 10, 20], std = 1 },
+]
+"""
+
+
+@pytest.fixture
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs other people's data in ../shared, which is absent")
+    return folder
+
+
+@pytest.fixture
+def command(db, capsys):
+    def call(*arguments):
+        capsys.readouterr()
+        call_command(*map(str, arguments), stderr=io.StringIO())
+        return capsys.readouterr().out
+
+    return call
+
+
+@pytest.fixture
+def export(command):
+    return lambda table, *options, slug="small": records(command("export", slug, table, *options))
+
+
+@pytest.fixture
+def make_study(command, tmp_path):
+    def make(settings="", text=SMALL, slug="small"):
+        path = tmp_path / f"{slug}.toml"
+        path.write_text(settings + text, encoding="utf-8")
+        command("create_study", path, "--open")
+        return Study.objects.get(slug=slug)
+
+    return make
+
+
+@pytest.fixture
+def study(make_study):
+    return make_study()
+
+
+@pytest.fixture
+def import_table(command, tmp_path):
+    def call(text, *options, slug="small"):
+        path = tmp_path / "answers.csv"
+        path.write_text(text, encoding="utf-8")
+        return command("import_responses", slug, path, *options)
+
+    return call

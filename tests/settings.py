@@ -1,0 +1,14 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Set before the settings load, so that no test touches a researcher's own data.
+os.environ["MODESURVEY_DATA"] = tempfile.mkdtemp(prefix="modesurvey-tests-")
+atexit.register(shutil.rmtree, os.environ["MODESURVEY_DATA"], ignore_errors=True)
+os.environ.pop("MODESURVEY_URL", None)
+os.environ.pop("DATABASE_URL", None)
+
+from modesurvey.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

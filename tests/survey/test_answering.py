@@ -1,0 +1,133 @@
+import re
+
+import pytest
+from django.db import OperationalError
+from django.test import Client
+
+from survey.models import Answer, Respondent, Study
+
+FIRST, SECOND = {"q1": "1", "q2": "2"}, {"q3": "4"}
+
+
+@pytest.fixture
+def started(study, client):
+    client.post("/s/small/")
+    return client
+
+
+def stored():
+    return list(Answer.objects.order_by("item__position").values_list("value", flat=True))
+
+
+def checked(response):
+    return dict(re.findall(r'name="(q\d+)" value="(\w+)" checked', response.text))
+
+
+def test_opening_the_link_stores_nothing(study, client, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        page = client.get("/s/small/").text
+    assert "3 histograms" in page and "What is stored" in page
+    for path in ("", "1/", "thanks/"):
+        client.head(f"/s/small/{path}", follow=True)
+    assert client.post("/s/small/1/", FIRST).url == "/s/small/"
+    assert not Respondent.objects.exists()
+
+
+def test_pages_are_saved_one_by_one(started):
+    assert started.post("/s/small/1/", FIRST).url == "/s/small/2/"
+    assert stored() == [1, 2] and not Respondent.objects.get().finished
+    assert "Thank you" in started.post("/s/small/2/", SECOND, follow=True).text
+    assert stored() == [1, 2, 4] and Respondent.objects.get().finished
+
+
+def test_a_double_click_on_start_is_one_respondent(study):
+    browser = Client(enforce_csrf_checks=True)
+    token = browser.get("/s/small/").context["csrf_token"]
+    for _ in range(2):
+        browser.cookies.pop("respondent", None)  # the first reply has not arrived
+        assert browser.post("/s/small/", {"csrfmiddlewaretoken": token}).url == "/s/small/1/"
+    assert Respondent.objects.count() == 1
+
+
+def test_two_browsers_are_two_respondents(started):
+    Client().post("/s/small/")
+    assert Respondent.objects.count() == 2
+
+
+def test_going_back_shows_and_changes_the_saved_answers(started):
+    started.post("/s/small/1/", FIRST)
+    started.post("/s/small/1/", FIRST)
+    assert checked(started.get("/s/small/1/")) == FIRST
+    started.post("/s/small/1/", FIRST | {"q2": "3"})
+    assert stored() == [1, 3]
+
+
+def test_a_return_goes_on_where_it_stopped(started):
+    started.post("/s/small/1/", FIRST)
+    assert started.cookies["respondent"]["max-age"] > 30 * 86400
+    assert started.get("/s/small/").url == "/s/small/2/"
+
+
+@pytest.mark.parametrize("path", ["2/", "0/", "99/"])
+def test_no_page_can_be_jumped(started, path):
+    assert started.post(f"/s/small/{path}", SECOND).url == "/s/small/1/"
+    assert started.get("/s/small/thanks/").url == "/s/small/1/"
+    assert stored() == []
+
+
+def test_a_finished_browser_is_thanked_and_changes_nothing(started):
+    started.post("/s/small/1/", FIRST)
+    started.post("/s/small/2/", SECOND)
+    for path in ("", "1/", "3/"):
+        assert started.post(f"/s/small/{path}", {"q1": 3, "q2": 3}).url == "/s/small/thanks/"
+    assert stored() == [1, 2, 4] and Respondent.objects.count() == 1
+
+
+@pytest.mark.parametrize("bad", ["", "0", "5", "-1", "2.0", "٢", "skip", "<b>", "\0", "9" * 5000])
+def test_a_bad_answer_brings_the_page_back(started, bad):
+    response = started.post("/s/small/1/", {"q1": "3", "q2": bad})
+    assert checked(response) == {"q1": "3"}
+    assert 'id="q2-problem"' in response.text and 'id="q1-problem"' not in response.text
+    assert stored() == []
+
+
+def test_skipping_where_it_is_allowed(make_study, client):
+    make_study("allow_skip = true")
+    client.post("/s/small/")
+    client.post("/s/small/1/", {"q1": "2"})
+    client.post("/s/small/1/", {})  # a stale second tab
+    assert stored() == [2, None]
+    client.post("/s/small/1/", {"q1": "skip", "q2": "1"})
+    assert stored() == [None, 1]
+
+
+def test_a_page_is_saved_whole_or_not_at_all(started, monkeypatch):
+    def fail(*args, **kwargs):
+        raise OperationalError("disk I/O error")
+
+    monkeypatch.setattr(Respondent, "save", fail)
+    started.raise_request_exception = False
+    response = started.post("/s/small/1/", FIRST)
+    assert response.status_code == 500 and "may not be saved" in response.text
+    assert stored() == []
+
+
+@pytest.mark.parametrize("state", ["draft", "closed"])
+def test_only_those_under_way_can_answer_a_study_that_is_not_open(started, state):
+    Study.objects.update(state=state)
+    assert Client().post("/s/small/").status_code == 403
+    started.post("/s/small/1/", FIRST)
+    assert stored() == [1, 2] and Respondent.objects.count() == 1
+
+
+def test_nothing_sent_gives_away_a_recipe(started):
+    response = started.get("/s/small/1/")
+    pictures = [started.get(url) for url in re.findall(r'<img src="(.+?)"', response.text)]
+    assert [picture["Content-Type"] for picture in pictures] == ["image/svg+xml"] * 2
+    for each in (response, *pictures):
+        assert not re.search(r"\b(flat|pair|uniform|blobs|std|seed|ncdc|script)\b", each.text, re.I)
+
+
+def test_a_form_without_its_cookie_is_told_why(study):
+    response = Client(enforce_csrf_checks=True).post("/s/small/")
+    assert response.status_code == 403 and "Allow cookies" in response.text
