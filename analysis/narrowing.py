@@ -29,7 +29,11 @@ def narrow(values: Floats, weights: Ints, max_k: int) -> list[Ints] | None:
     """
     centred = values - np.average(values, weights=weights)
     counts = np.concatenate([[0.0], np.cumsum(weights)])
-    sums = np.concatenate([[0.0], np.cumsum(centred * weights)])
+    # Summed inwards from both ends, since rounding error in a far tail's sum would be magnified.
+    below, above = np.split(
+        centred * weights, [np.searchsorted(centred, 0).clip(1, len(values) - 1)]
+    )
+    sums = np.concatenate([[0.0], np.cumsum(below[:-1]), -np.cumsum(above[::-1])[::-1], [0.0]])
     tie = TIE * np.sum(weights * centred**2)
 
     # A cell's bound is loose by about count × width², which this power makes alike in dense and
