@@ -113,13 +113,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("recipe", models.JSONField()),
-                (
-                    "data",
-                    models.BinaryField(help_text="The values, as little-endian 64-bit floats."),
-                ),
                 ("bins", models.PositiveSmallIntegerField()),
-                ("picture", models.TextField(help_text="SVG.")),
                 ("picture_digest", models.CharField(db_index=True, max_length=20)),
                 ("name", models.CharField(max_length=60)),
                 ("position", models.PositiveIntegerField(help_text="From 1.")),
@@ -130,6 +124,13 @@ class Migration(migrations.Migration):
                         related_name="items",
                         to="survey.study",
                     ),
+                ),
+                # Last, because SQLite reads through long columns to reach those behind them.
+                ("recipe", models.JSONField()),
+                ("picture", models.TextField(help_text="SVG.")),
+                (
+                    "data",
+                    models.BinaryField(help_text="The values, as little-endian 64-bit floats."),
                 ),
             ],
             options={
