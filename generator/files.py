@@ -20,14 +20,21 @@ def read_text(path: Path, max_megabytes: int, encoding: str | None = None) -> st
         content = file.read(limit + 1)
     if len(content) > limit:
         raise InputError(f"{path.name} is larger than the limit of {max_megabytes} MB.")
-    encodings = [encoding] if encoding else USUAL_ENCODINGS
-    match = from_bytes(content, cp_isolation=encodings, threshold=1).best()
-    if match is None or "\0" in (text := str(match)):
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff") if encoding else _usual_text(content)
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"{path.name} cannot be read with --encoding: {error}.") from None
+    if text is None or "\0" in text:
         raise InputError(
             f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as UTF-8 text (for a spreadsheet, as CSV)."
         )
     return text
+
+
+def _usual_text(content: bytes) -> str | None:
+    match = from_bytes(content, cp_isolation=USUAL_ENCODINGS, threshold=1).best()
+    return None if match is None else str(match)
 
 
 @contextmanager

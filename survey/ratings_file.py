@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -14,6 +15,7 @@ from survey.models import OPTIONS
 from survey.study_file import name_key
 
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
+SUMMARIES = {"total", "sum", "mean", "average", "median", "mode", "majority"}
 # "1 (or none)" is also written "1 or none", and "4 or more" as "4+".
 SPELLINGS = {str(value): value for value in OPTIONS} | {f"{max(OPTIONS)}+": max(OPTIONS)}
 SPELLINGS |= {re.sub(r"[()]", "", label): value for value, label in OPTIONS.items()}
@@ -80,6 +82,10 @@ def _match_columns(header: Row, names: Sequence[str]) -> list[int]:
 
 
 def _read_row(row: Row, header: Row, columns: list[int]) -> Ratings:
+    if name_key(row.cells[0]) in SUMMARIES:
+        raise InputError(
+            f"Line {row.line} is a summary ({row.cells[0]!r}), not a person. Remove it."
+        )
     width = len(row.cells)
     answers = []
     for column in columns:
@@ -102,5 +108,9 @@ def _read_row(row: Row, header: Row, columns: list[int]) -> Ratings:
 
 @lru_cache(maxsize=256)
 def _answer(cell: str) -> int | None:
-    spelling = name_key(re.sub(r"[()]|[.,]00?$", "", cell))
-    return None if spelling in BLANKS else SPELLINGS[spelling]
+    spelling = name_key(re.sub(r"[()]", "", cell))
+    if spelling in BLANKS:
+        return None
+    with suppress(ValueError):
+        spelling = f"{float(spelling.replace(',', '.')):.17g}"
+    return SPELLINGS[spelling]

@@ -57,9 +57,9 @@ class ItemSettings(BaseModel):
     @field_validator("family")
     @classmethod
     def family_exists(cls, family: str) -> str:
-        if family not in FAMILIES:
+        if family.lower() not in FAMILIES:
             raise ValueError(f"there is no family {family!r}; choose from {', '.join(FAMILIES)}")
-        return family
+        return family.lower()
 
 
 @dataclass(frozen=True)

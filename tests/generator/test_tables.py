@@ -38,6 +38,9 @@ def test_rows_know_their_line(tmp_path):
 def test_another_encoding_can_be_named(tmp_path):
     (path := tmp_path / "t.csv").write_bytes("да,нет\n1,2\n".encode("cp1251"))
     assert next(read_rows(path, "cp1251")).cells == ["да", "нет"]
+    for wrong in ("utf-8", "cyrilic"):
+        with pytest.raises(InputError, match=f"--encoding.*{wrong}"):
+            read_rows(path, wrong)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def rows(export):
         WEEK_1,
         "Answers, May;;\n;;\n TRIO ;Pair;flat\n3;2;1\n\n3,0;2,0;1,0\n1;NA;4,0\n;;\n",
         "flat\tpair\ttrio\n1 (or none)\t2\t3\n1 OR NONE\t2\t3\n4 or more\t\t1\n",
-        ",flat,pair,trio\n0,1.0,2.0,3\n1,1,2,3,\n2,4+,nan,1\n3,,,\nExported on Monday\n",
+        ",flat,pair,trio\n0,1.0,2E+00,3\n1,1,2,3,\n2,4+,nan,1\n3,,,\nExported on Monday\n",
     ],
 )
 def test_the_same_answers_saved_in_other_ways(import_table, rows, text):
@@ -42,6 +42,7 @@ def test_the_same_answers_saved_in_other_ways(import_table, rows, text):
         (WEEK_1 + "d,1,5,1\n", "Line 5, column 'pair': '5' is not an answer"),
         (WEEK_1 + "d,1,2.5,1\n", "'2.5' is not an answer"),
         (WEEK_1 + "d,1,0,1\n", "'0' is not an answer"),
+        (WEEK_1 + "Median,1,2,3\n", "Line 5 is a summary"),
         (WEEK_1 + "d,1,2\n", "Line 5 has 3 cells"),
         (WEEK_1 + "d,1,2,3,4\n", "Line 5 has 5 cells"),
     ],
