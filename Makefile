@@ -20,7 +20,7 @@ check: .venv/installed-dev
 	$(BIN)/modesurvey makemigrations --check --dry-run
 
 benchmark: .venv/installed-dev
-	$(BIN)/python benchmarks/quantify.py
+	$(BIN)/python benchmarks/sc_plus.py
 	$(BIN)/python benchmarks/interfaces.py
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
