@@ -20,21 +20,23 @@ MANY_VALUES = 3000
 STEEP_FALL = 1e-6
 
 
-def partitions(values: Floats, max_k: int, settled: int = 1) -> list[Edges]:
+def partitions(values: Floats, max_k: int, noise: float, settled: int = 1) -> list[Edges]:
     """The best partition of sorted, centred values for K = 1 … min(max_k, distinct values).
 
-    Precision is looked after above K = `settled`.
+    `noise` is the values' own rounding error as a share of their spread. Precision is looked
+    after above K = `settled`.
     """
     gaps = np.diff(values, prepend=values[0])
     max_k = min(max_k, int(np.count_nonzero(gaps)) + 1)
     fall = _steep_fall(values, gaps, max_k, settled)
     if fall is None:
-        return _solve(values, max_k)
+        return _solve(values, max_k, noise)
     # From this K on, a gap above √(2·within) is cut however wide it is. Closing such gaps up,
     # as around a far outlier, changes no partition and restores precision.
     k, within = fall
     closed = np.cumsum(np.minimum(gaps, max(2 * np.sqrt(within), gaps[gaps > 0].min())))
-    return _solve(values, k - 1) + partitions(closed - closed.mean(), max_k, settled=k)[k - 1 :]
+    rest = partitions(closed - closed.mean(), max_k, noise, settled=k)
+    return _solve(values, k - 1, noise) + rest[k - 1 :]
 
 
 def deviations(values: Floats, edges: Edges) -> tuple[Floats, Floats]:
@@ -58,16 +60,26 @@ def _steep_fall(values: Floats, gaps: Floats, max_k: int, settled: int) -> tuple
     return fall
 
 
-def _solve(values: Floats, max_k: int) -> list[Edges]:
+def _solve(values: Floats, max_k: int, noise: float) -> list[Edges]:
     runs = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1], [True]]))
-    distinct = len(runs) - 1
     whole = [runs[[0, -1]]]
     if max_k == 1:
         return whole
-    if distinct <= FEW_DISTINCT or len(values) > MANY_VALUES:
-        narrowed = narrow(values[runs[:-1]], np.diff(runs), max_k)
+    few = len(runs) - 1 <= FEW_DISTINCT
+    if few and _leans_up(values):
+        # Ties go to the earlier cut, so a sample and its mirror image must face the same way.
+        return [len(values) - edges[::-1] for edges in _solve(-values[::-1], max_k, noise)]
+    if few or len(values) > MANY_VALUES:
+        narrowed = narrow(values[runs[:-1]], np.diff(runs), max_k, noise if few else 0)
         if narrowed is not None:
             return whole + [runs[edges] for edges in narrowed]
     return whole + [
         np.cumsum([0, *map(len, ckmeans.ckmeans(values, k))]) for k in range(2, max_k + 1)
     ]
+
+
+def _leans_up(values: Floats) -> bool:
+    """True for one of an asymmetric sample and its mirror image."""
+    lean = (values - values[0]) - (values[-1] - values[::-1])
+    clear = lean[np.abs(lean) > 1e-5 * (values[-1] - values[0])]
+    return bool(len(clear) and clear[0] > 0)

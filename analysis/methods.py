@@ -21,8 +21,8 @@ class Method:
 
 
 def _lowest(result: Sweep, score: Callable[[Partition], float]) -> Partition:
-    lowest = min(map(score, result.partitions))
-    return next(partition for partition in result.partitions if score(partition) <= lowest + TIE)
+    limit = min(map(score, result.partitions)) + TIE + result.noise
+    return next(partition for partition in result.partitions if score(partition) <= limit)
 
 
 def _sc(result: Sweep) -> Partition:
@@ -39,7 +39,7 @@ def _ncdc(result: Sweep) -> Partition:
 
 def _sc_plus(result: Sweep) -> Partition:
     best = _sc(result)
-    return best if best.sc > SC_THRESHOLD + TIE else _ncdc(result)
+    return best if best.sc > SC_THRESHOLD + TIE + result.noise else _ncdc(result)
 
 
 METHODS = {

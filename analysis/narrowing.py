@@ -22,10 +22,10 @@ MOST_CELLS = 150
 TIE = 1e-13
 
 
-def narrow(values: Floats, weights: Ints, max_k: int) -> list[Ints] | None:
+def narrow(values: Floats, weights: Ints, max_k: int, noise: float = 0) -> list[Ints] | None:
     """Edges of the best partitions of sorted, distinct values for K = 2 … max_k.
 
-    None if too many partitions are nearly tied for the search to narrow.
+    `noise` widens TIE. None if too many partitions are nearly tied for the search to narrow.
     """
     centred = values - np.average(values, weights=weights)
     counts = np.concatenate([[0.0], np.cumsum(weights)])
@@ -34,7 +34,7 @@ def narrow(values: Floats, weights: Ints, max_k: int) -> list[Ints] | None:
         centred * weights, [np.searchsorted(centred, 0).clip(1, len(values) - 1)]
     )
     sums = np.concatenate([[0.0], np.cumsum(below[:-1]), -np.cumsum(above[::-1])[::-1], [0.0]])
-    tie = TIE * np.sum(weights * centred**2)
+    tie = max(TIE, noise) * np.sum(weights * centred**2)
 
     # A cell's bound is loose by about count × width², which this power makes alike in dense and
     # sparse stretches. The constant limits how often a cell must be divided.

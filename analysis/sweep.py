@@ -12,6 +12,7 @@ from generator.errors import InputError
 
 MAX_K = 10
 MAX_VALUES = 20_000_000
+MOST_NOISE = 1e-6
 
 # Beyond its table, diptest scales the last row by √n, which is the right limit.
 warnings.filterwarnings("ignore", "Sample size exceeds", module="diptest")
@@ -43,6 +44,8 @@ class Sweep:
     dip: float | None
     dip_p: float | None
     """Hartigan and Hartigan's test; None for three values or fewer, where it is not valid."""
+    noise: float = 0.0
+    """How far the values' own rounding error may have moved a score."""
 
 
 def sweep(values: ArrayLike) -> Sweep:
@@ -58,8 +61,11 @@ def sweep(values: ArrayLike) -> Sweep:
     mean = unit.mean()
     spread = np.abs(unit - mean).sum()
 
+    # Values far from zero were rounded coarsely when they were stored: 2000.1 more than 0.1.
+    noise = min(8 * np.finfo(float).eps * len(unit) / spread, MOST_NOISE) if spread else 0.0
+
     scored = []
-    for edges in partitions(unit, MAX_K):
+    for edges in partitions(unit, MAX_K, noise):
         centers, offsets = deviations(unit, edges)
         sc, ncd = 0.0, 1.0
         if len(centers) > 1:
@@ -75,10 +81,8 @@ def sweep(values: ArrayLike) -> Sweep:
                 ncd=ncd,
             )
         )
-    if len(unit) <= 3:
-        return Sweep(tuple(scored), None, None)
-    dip, dip_p = diptest.diptest(unit, sort_x=False)
-    return Sweep(tuple(scored), float(dip), float(dip_p))
+    dip, dip_p = map(float, diptest.diptest(unit, sort_x=False)) if len(unit) > 3 else (None, None)
+    return Sweep(tuple(scored), dip, dip_p, float(noise))
 
 
 def _checked(values: ArrayLike) -> Floats:

@@ -51,6 +51,16 @@ def test_no_pick_changes_with_order_shift_or_scale(shape):
             assert picks(sweep(changed)) == expected
 
 
+def test_equally_good_partitions_are_chosen_alike_in_any_units():
+    random = np.random.default_rng(1)
+    samples = [np.array([0, 1, 2, 3, 5, 5, 5]), np.array([0, 0, 1, 1, 2, 4, 5, 5])]
+    samples += [random.integers(0, 8, random.integers(3, 14)) for _ in range(300)]
+    for values in samples:
+        expected = picks(sweep(values))
+        for changed in (values * 0.1 + 1013, values * 0.1 + 1e6, 5 - values):
+            assert picks(sweep(changed)) == expected
+
+
 def test_quantify_describes_its_states():
     result = quantify([11, 1, 2, 3, 12, 13, 12])
     assert (result.method, result.k, result.sizes) == ("sc_plus", 2, (3, 4))
