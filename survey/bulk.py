@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from generator.errors import InputError
-from survey.models import Import, Respondent, Study, random_label
+from survey.models import SIMULATED_PREFIX, Import, Respondent, Study, random_label
 
 MAX_RESPONDENTS = 100_000
 MAX_ANSWERS = 2_000_000
@@ -22,10 +22,22 @@ def check_size(respondents: int, items: int) -> None:
         )
 
 
+@transaction.atomic
+def add_simulated(study: Study, rows: Sequence[Ratings]) -> None:
+    if study.locked().respondents.exclude(source=Respondent.Source.SIMULATED).exists():
+        raise InputError(
+            f"{study} has real respondents, and simulated ones are never mixed with them. "
+            "Make a copy with create_study --slug, and use that."
+        )
+    study.simulated = True
+    study.save(update_fields=["simulated"])
+    add_respondents(study, rows, imported_in=None)
+
+
 def add_respondents(study: Study, rows: Sequence[Ratings], imported_in: Import | None) -> None:
     """Without an import they are simulated. Call this inside a transaction."""
     source = Respondent.Source.IMPORTED if imported_in else Respondent.Source.SIMULATED
-    prefix = "" if imported_in else "simulated-"
+    prefix = "" if imported_in else SIMULATED_PREFIX
     respondents = Respondent.objects.bulk_create(
         Respondent(
             study=study,

@@ -1,27 +1,30 @@
 """Adding a file's respondents to a study without counting anyone twice."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import Literal
 
 from django.db import transaction
 
 from generator.errors import InputError, listed
-from survey.bulk import Ratings, add_respondents
+from survey.bulk import Ratings, add_respondents, add_simulated
 from survey.models import Answer, Import, Study
+from survey.ratings_file import RatingsFile
 
 
 @transaction.atomic
 def import_ratings(
-    study: Study, rows: Sequence[Ratings], if_repeated: Literal["replace", "add"] | None = None
+    study: Study, file: RatingsFile, if_repeated: Literal["replace", "add"] | None = None
 ) -> int:
     """All or nothing. Returns how many earlier respondents were replaced."""
     if study.locked().simulated:
         raise InputError(
-            f"{study} holds simulated respondents, and real ones are never mixed with them. "
+            f"{study} holds simulated respondents, and takes no imports. "
             "Remove them on the dashboard, or import into another study."
         )
-    repeated = {} if if_repeated == "add" else _imports_within(study, Counter(rows))
+    if file.simulated:
+        add_simulated(study, file.rows)
+        return 0
+    repeated = {} if if_repeated == "add" else _imports_within(study, Counter(file.rows))
     if repeated and if_repeated is None:
         imports = listed(f"{earlier} ({size:,} rows)" for earlier, size in repeated.items())
         raise InputError(
@@ -35,18 +38,31 @@ def import_ratings(
         )
     for earlier in repeated:
         earlier.delete()
-    add_respondents(study, rows, study.imports.create())
+    if if_repeated != "add" and (
+        present := file.labels.intersection(study.respondents.values_list("label", flat=True))
+    ):
+        raise InputError(
+            f"This file was exported from {study}, which still has these respondents: "
+            f"{listed(sorted(present), 3)}. Remove their rows, or import into another study."
+        )
+    add_respondents(study, file.rows, study.imports.create())
     return sum(repeated.values())
 
 
 def _imports_within(study: Study, rows: Counter[Ratings]) -> dict[Import, int]:
     """The earlier imports whose every row is among these, each with its size."""
     within = {}
-    for earlier in study.imports.all():
-        stored: dict[int, list[int | None]] = defaultdict(lambda: [None] * study.item_count)
-        answers = Answer.objects.filter(respondent__imported_in=earlier)
-        for who, position, value in answers.values_list("respondent", "item__position", "value"):
-            stored[who][position - 1] = value
-        if Counter(map(tuple, stored.values())) <= rows:
-            within[earlier] = len(stored)
+    imports = [(earlier, _rows_of(earlier, study.item_count)) for earlier in study.imports.all()]
+    for earlier, stored in sorted(imports, key=lambda pair: -pair[1].total()):
+        if stored <= rows:
+            within[earlier] = stored.total()
+            rows = rows - stored  # one row stands for one earlier person at most
     return within
+
+
+def _rows_of(earlier: Import, items: int) -> Counter[Ratings]:
+    stored: dict[int, list[int | None]] = defaultdict(lambda: [None] * items)
+    answers = Answer.objects.filter(respondent__imported_in=earlier)
+    for who, position, value in answers.values_list("respondent", "item__position", "value"):
+        stored[who][position - 1] = value
+    return Counter(map(tuple, stored.values()))

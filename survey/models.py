@@ -1,4 +1,5 @@
 import math
+import re
 import secrets
 
 from django.conf import settings
@@ -11,6 +12,8 @@ from generator.models import Stimulus
 OPTIONS = {1: "1 (or none)", 2: "2", 3: "3", 4: "4 or more"}
 HIGHEST_OPTION = max(OPTIONS)
 SECONDS_PER_ITEM = 9
+SIMULATED_PREFIX = "simulated-"
+LABEL = re.compile(f"({SIMULATED_PREFIX})?r[0-9a-f]{{16}}")
 
 
 class Study(models.Model):

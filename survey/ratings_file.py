@@ -11,11 +11,11 @@ from pathlib import Path
 from generator.errors import InputError, listed
 from generator.tables import OPENING_ROWS, Row, read_rows
 from survey.bulk import Ratings, check_size
-from survey.models import OPTIONS
+from survey.models import LABEL, OPTIONS, SIMULATED_PREFIX
 from survey.study_file import name_key
 
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
-SUMMARIES = {"total", "sum", "mean", "average", "median", "mode", "majority"}
+SUMMARY = re.compile(r"(totals?|sum|mean|average|median|mode|majority)(\W+\w+)?\W*", re.IGNORECASE)
 # "1 (or none)" is also written "1 or none", and "4 or more" as "4+".
 SPELLINGS = {str(value): value for value in OPTIONS} | {f"{max(OPTIONS)}+": max(OPTIONS)}
 SPELLINGS |= {re.sub(r"[()]", "", label): value for value, label in OPTIONS.items()}
@@ -26,6 +26,9 @@ class RatingsFile:
     rows: list[Ratings]
     ignored_columns: list[str]
     lines_without_answers: list[int]
+    labels: set[str]
+    """The respondents' labels, where the file is one of modesurvey's own exports."""
+    simulated: bool
 
 
 def read_ratings(path: Path, names: Sequence[str], encoding: str | None = None) -> RatingsFile:
@@ -34,18 +37,30 @@ def read_ratings(path: Path, names: Sequence[str], encoding: str | None = None) 
     header = _find_header(rows, names)
     columns = _match_columns(header, names)
     ratings, without_answers = [], []
+    labels: set[str] = set()
+    last = header
     for row in rows:
         answers = _read_row(row, header, columns)
         if any(answers):
             ratings.append(answers)
+            labels.update(filter(LABEL.fullmatch, row.cells[: min(columns)]))
+            last = row
             check_size(len(ratings), len(names))
         else:
             without_answers.append(row.line)
     if not ratings:
         raise InputError(f"{path.name} has no answers below its header on line {header.line}.")
+    if summary := next(filter(SUMMARY.fullmatch, last.cells[: min(columns)]), None):
+        raise InputError(
+            f"Line {last.line} looks like a summary ({summary!r}). "
+            "Remove the row, or clear that cell if it is a person's."
+        )
+    simulated = sum(label.startswith(SIMULATED_PREFIX) for label in labels)
+    if 0 < simulated < len(ratings):
+        raise InputError(f"{path.name} mixes simulated respondents with others. Keep one kind.")
     used = set(columns)
     ignored = [cell for index, cell in enumerate(header.cells) if cell and index not in used]
-    return RatingsFile(ratings, ignored, without_answers)
+    return RatingsFile(ratings, ignored, without_answers, labels, simulated > 0)
 
 
 def _find_header(rows: Iterator[Row], names: Sequence[str]) -> Row:
@@ -82,10 +97,6 @@ def _match_columns(header: Row, names: Sequence[str]) -> list[int]:
 
 
 def _read_row(row: Row, header: Row, columns: list[int]) -> Ratings:
-    if name_key(row.cells[0]) in SUMMARIES:
-        raise InputError(
-            f"Line {row.line} is a summary ({row.cells[0]!r}), not a person. Remove it."
-        )
     width = len(row.cells)
     answers = []
     for column in columns:

@@ -5,14 +5,13 @@ method under study.
 """
 
 import numpy as np
-from django.db import transaction
 from numpy.typing import NDArray
 
 from generator.errors import InputError
 from generator.histogram import bin_values
 from generator.stimuli import values_of
-from survey.bulk import add_respondents, check_size
-from survey.models import HIGHEST_OPTION, Respondent, Study
+from survey.bulk import add_simulated, check_size
+from survey.models import HIGHEST_OPTION, Study
 
 BLURS = np.geomspace(0.02, 0.12, 12)  # as shares of the histogram's width
 VALLEY = 0.7  # as a share of the lower peak beside it
@@ -35,15 +34,7 @@ def simulate(study: Study, respondents: int, seed: int = 0) -> None:
     slips = random.integers(1, HIGHEST_OPTION + 1, shape)
     answers = np.where(random.random(shape) < SLIP_RATE, slips, answers)
 
-    with transaction.atomic():
-        if study.locked().respondents.exclude(source=Respondent.Source.SIMULATED).exists():
-            raise InputError(
-                f"{study} has real respondents, and simulated ones are never mixed with them. "
-                "Make a copy with create_study --slug, and simulate that."
-            )
-        study.simulated = True
-        study.save(update_fields=["simulated"])
-        add_respondents(study, list(map(tuple, answers.tolist())), imported_in=None)
+    add_simulated(study, list(map(tuple, answers.tolist())))
 
 
 def _peaks(counts: NDArray[np.intp], blur: float) -> int:

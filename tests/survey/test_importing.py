@@ -21,6 +21,7 @@ def rows(export):
     "text",
     [
         WEEK_1,
+        "eyesight,flat,pair,trio\nAverage,1,2,3\nGood,1,2,3\nPoor,4,,1\n",
         "Answers, May;;\n;;\n TRIO ;Pair;flat\n3;2;1\n\n3,0;2,0;1,0\n1;NA;4,0\n;;\n",
         "flat\tpair\ttrio\n1 (or none)\t2\t3\n1 OR NONE\t2\t3\n4 or more\t\t1\n",
         ",flat,pair,trio\n0,1.0,2E+00,3\n1,1,2,3,\n2,4+,nan,1\n3,,,\nExported on Monday\n",
@@ -42,7 +43,7 @@ def test_the_same_answers_saved_in_other_ways(import_table, rows, text):
         (WEEK_1 + "d,1,5,1\n", "Line 5, column 'pair': '5' is not an answer"),
         (WEEK_1 + "d,1,2.5,1\n", "'2.5' is not an answer"),
         (WEEK_1 + "d,1,0,1\n", "'0' is not an answer"),
-        (WEEK_1 + "Median,1,2,3\n", "Line 5 is a summary"),
+        (WEEK_1 + "Majority answer:,1,2,3\n", "Line 5 looks like a summary"),
         (WEEK_1 + "d,1,2\n", "Line 5 has 3 cells"),
         (WEEK_1 + "d,1,2,3,4\n", "Line 5 has 5 cells"),
     ],
@@ -81,6 +82,32 @@ def test_replacing_spares_other_imports_and_collected_answers(import_table, rows
     import_table(WEEK_1)
     assert "in the place of 3" in import_table(WEEK_2, "--replace")
     assert rows() == sorted([*ROWS, ("1", "2", "3"), ("2", "2", "2"), ("3", "3", "3")])
+
+
+def test_a_row_replaces_one_earlier_person_at_most(import_table, rows):
+    for _ in range(2):
+        import_table("flat,pair,trio\n4,,1\n", "--add")
+    import_table(WEEK_1, "--replace")
+    assert rows() == [*ROWS, ("4", "", "1")]
+
+
+def test_a_studys_own_export_does_not_double_its_respondents(import_table, rows, client, command):
+    for path in ("", "1/", "2/"):
+        client.post(f"/s/small/{path}", {"q1": 2, "q2": 2, "q3": 2})
+    import_table(WEEK_1)
+    with pytest.raises(InputError, match="exported from small"):
+        import_table(command("export", "small", "ratings"), "--replace")
+    assert len(rows()) == 4
+
+
+def test_simulated_respondents_stay_simulated(make_study, command, import_table, export):
+    make_study(slug="trial")
+    command("simulate", "trial", "--respondents", 5)
+    simulated = command("export", "trial", "ratings")
+    with pytest.raises(InputError, match="mixes simulated"):
+        import_table(simulated + "a,1,2,3\n")
+    assert "5 simulated" in import_table(simulated)
+    assert {row["source"] for row in export("responses")} == {"simulated"}
 
 
 def test_a_failed_replacement_keeps_the_earlier_import(import_table, rows, monkeypatch):

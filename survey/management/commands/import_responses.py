@@ -31,7 +31,7 @@ class Command(ProductCommand):
         names = list(study.items.values_list("name", flat=True))
         file = read_ratings(options["file"], names, options["encoding"])
         replaced = import_ratings(
-            study, file.rows, "replace" if options["replace"] else "add" if options["add"] else None
+            study, file, "replace" if options["replace"] else "add" if options["add"] else None
         )
         if file.ignored_columns:
             self.note(f"Columns ignored and not stored: {listed(file.ignored_columns)}")
@@ -40,4 +40,5 @@ class Command(ProductCommand):
         if blanks := sum(row.count(None) for row in file.rows):
             self.note(f"Blank cells, counted as not answered: {blanks:,}")
         instead = f", in the place of {replaced:,} imported earlier" if replaced else ""
-        self.stdout.write(f"Imported {len(file.rows):,} respondents into {study}{instead}.")
+        who = "simulated respondents" if file.simulated else "respondents"
+        self.stdout.write(f"Imported {len(file.rows):,} {who} into {study}{instead}.")
