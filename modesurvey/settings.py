@@ -22,6 +22,7 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "survey.views.csrf_failure"
 
 INSTALLED_APPS = [
     "generator",

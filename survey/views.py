@@ -68,14 +68,14 @@ def welcome(request: HttpRequest, slug: str) -> HttpResponse:
 
 @get_or_post
 @always_current
-def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+def page(request: HttpRequest, slug: str, number: int, expired: bool = False) -> HttpResponse:
     study, respondent = _visit(request, slug)
     if not respondent or respondent.finished or not 1 <= number <= respondent.pages_saved + 1:
         return _resume(study, respondent)
     questions = questions_on_page(study, respondent, number)
     if request.method == "POST":
         take_choices(study, questions, request.POST)
-        if not any(question.problem for question in questions):
+        if not expired and not any(question.problem for question in questions):
             answers = {question.item: question.answer for question in questions}
             participation.save_page(study, respondent, number, answers)
             if respondent.finished:
@@ -84,11 +84,20 @@ def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = {
         "study": study,
         "number": number,
+        "expired": expired,
         "questions": questions,
         "problems": [question for question in questions if question.problem],
         "choices": choices(study).items(),
     }
     return render(request, "survey/page.html", context)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """A form can outlive its token, as when a researcher logs in from another tab."""
+    match = request.resolver_match
+    if match and match.view_name == "survey:page" and COOKIE in request.COOKIES:
+        return page(request, match.kwargs["slug"], match.kwargs["number"], expired=True)
+    return render(request, "403_csrf.html", status=403)
 
 
 @require_safe

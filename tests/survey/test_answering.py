@@ -131,3 +131,12 @@ def test_nothing_sent_gives_away_a_recipe(started):
 def test_a_form_without_its_cookie_is_told_why(study):
     response = Client(enforce_csrf_checks=True).post("/s/small/")
     assert response.status_code == 403 and "Allow cookies" in response.text
+
+
+def test_an_expired_form_comes_back_unsaved_with_its_choices(started):
+    browser = Client(enforce_csrf_checks=True)
+    browser.cookies = started.cookies
+    response = browser.post("/s/small/1/", FIRST | {"csrfmiddlewaretoken": "x" * 64})
+    assert "had expired" in response.text and checked(response) == FIRST and stored() == []
+    browser.post("/s/small/1/", FIRST | {"csrfmiddlewaretoken": response.context["csrf_token"]})
+    assert stored() == [1, 2]
