@@ -92,7 +92,10 @@ class Harmonic(Family):
     level: float = 0
 
     def draw(self) -> Values:
-        wave = self.amplitude * np.sin(self.frequency * np.arange(self.n))
+        phase = self.frequency * np.arange(self.n)
+        sine = np.sin(phase)
+        # sin(π) comes out as 1e-16, whose logarithm would be a far cluster.
+        wave = self.amplitude * np.where(np.abs(sine) < 1e-15 * np.abs(phase), 0, sine)
         match self.transform:
             case "signed_log":
                 wave = np.sign(wave) * np.log10(np.where(wave == 0, 1, np.abs(wave)))

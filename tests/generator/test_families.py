@@ -40,4 +40,4 @@ def test_uniform_blocks_continue_pythons_stream():
 )
 def test_harmonic_transforms_keep_the_sign(transform, peak):
     wave = Harmonic(n=4, frequency=math.pi / 2, amplitude=10, transform=transform, scale=2, level=5)
-    assert wave.draw()[[0, 1, 3]] == pytest.approx([5, 5 + 2 * peak, 5 - 2 * peak])
+    assert wave.draw() == pytest.approx([5, 5 + 2 * peak, 5, 5 - 2 * peak])
