@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from analysis.methods import quantify
 
 __all__ = ["quantify"]
+__version__ = "0.1.0"
 
 # Imported on first use, because the server loads this package too and needs none of them.
 _HOMES = {"quantify": "analysis.methods"}

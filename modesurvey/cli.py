@@ -2,7 +2,6 @@
 
 import os
 import sys
-from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -10,6 +9,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from generator.errors import InputError
+from modesurvey import __version__
 from survey.database import prepare_database
 
 # Listed here because asking the commands themselves would import their scientific packages.
@@ -32,7 +32,7 @@ def main() -> None:
         print("\n".join(f"  {name:<18}{purpose}" for name, purpose in COMMANDS.items()))
         return
     if arguments == ["--version"]:
-        print(version("modesurvey"))
+        print(__version__)
         return
     try:
         django.setup()

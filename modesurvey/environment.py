@@ -1,6 +1,7 @@
 """What the settings read from the environment and the data folder."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -32,8 +33,7 @@ def secret_key(folder: Path) -> str:
 def public_url() -> str:
     """Such as "https://study.example.org", or "" where none is set."""
     url = os.environ.get("MODESURVEY_URL", "").strip().rstrip("/").lower()
-    scheme, _, host = url.partition("://")
-    if url and (scheme not in {"http", "https"} or not host or host != urlsplit(url).netloc):
+    if url and not re.fullmatch(r"https?://[\w.-]+(:\d+)?", url):
         raise ImproperlyConfigured(
             f"MODESURVEY_URL is {url!r}. Give an address without a path, "
             "such as https://study.example.org."

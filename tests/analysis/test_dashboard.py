@@ -100,3 +100,12 @@ def test_queries_do_not_grow_with_respondents(study, admin_client, command):
             admin_client.get(STUDY)
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_an_added_researcher_can_log_in(study, admin_client, client):
+    password = "a long pass phrase"
+    form = {"username": "second", "password1": password, "password2": password}
+    assert "Save" in admin_client.post("/admin/auth/user/add/", form, follow=True).text
+    client.post("/admin/login/", {"username": "second", "password": password})
+    assert client.get(STUDY).status_code == 200
+    assert client.get("/admin/auth/user/").status_code == 403
