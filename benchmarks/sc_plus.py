@@ -1,6 +1,6 @@
 """`quantify(x, method="sc_plus")` beside the paper's recipe, one thread each.
 
-Exits with 1 if a target is missed. Takes about three minutes, nearly all of it the recipe's.
+Exits with 1 if a target is missed. Takes a few minutes, nearly all of it the recipe's.
 """
 
 import statistics
