@@ -86,8 +86,7 @@ def test_scores_equal_scikit_learn_and_the_papers_formulas(shape, n):
         ncd = (abs(values - centers[labels]).sum() + abs(centers - mean).sum()) / sum(
             abs(values - mean)
         )
-        # scikit-learn's Euclidean shortcut is itself off by up to 1e-8 between tied values.
-        sc = silhouette_score(values[:, None], labels, metric="manhattan")
+        sc = silhouette_score(values[:, None], labels)
         assert partition.sc == pytest.approx(sc, abs=1e-9)
         assert partition.centers == pytest.approx(centers, abs=1e-9)
         assert (partition.ncd, partition.ncdc) == pytest.approx((ncd, partition.k * ncd), abs=1e-9)
