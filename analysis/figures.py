@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from analysis.methods import METHODS, SC_THRESHOLD
 from analysis.sweep import MAX_K, Partition, Sweep
 from generator.drawing import BARS, INK, svg
-from generator.histogram import Histogram, draw_bars
+from generator.histogram import Histogram
+from generator.picture import draw_bars
 
 ACCENT = "#c2500a"
 RULE = "#d5dbe2"

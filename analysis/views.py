@@ -15,6 +15,7 @@ from analysis import presentation
 from analysis.methods import METHODS
 from analysis.results import Results
 from analysis.tables import TABLES, write_csv
+from generator.histogram import bin_values
 from generator.stimuli import values_of
 from survey.models import Respondent, Study
 
@@ -76,7 +77,6 @@ def item_view(request: HttpRequest, slug: str, position: int) -> HttpResponse:
 def figure_view(request: HttpRequest, slug: str, position: int, figure: str) -> HttpResponse:
     # No other page needs matplotlib.
     from analysis.figures import centers_figure, curve_figure
-    from generator.histogram import bin_values
 
     result = _results(request, slug, position).by_item[0]
     if figure == "centers":

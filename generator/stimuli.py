@@ -3,20 +3,19 @@
 import hashlib
 
 import numpy as np
+from numpy.typing import NDArray
 
-from generator.families import Values
-from generator.histogram import Histogram, picture
 from generator.models import Stimulus
 
 STORED_FLOAT = "<f8"
 
 
-def fill(stimulus: Stimulus, values: Values, histogram: Histogram, tallest: int) -> None:
+def fill(stimulus: Stimulus, values: NDArray[np.float64], bins: int, picture: str) -> None:
     stimulus.data = values.astype(STORED_FLOAT).tobytes()
-    stimulus.bins = len(histogram.counts)
-    stimulus.picture = picture(histogram, tallest)
-    stimulus.picture_digest = hashlib.sha256(stimulus.picture.encode()).hexdigest()[:20]
+    stimulus.bins = bins
+    stimulus.picture = picture
+    stimulus.picture_digest = hashlib.sha256(picture.encode()).hexdigest()[:20]
 
 
-def values_of(stimulus: Stimulus) -> Values:
+def values_of(stimulus: Stimulus) -> NDArray[np.float64]:
     return np.frombuffer(stimulus.data, STORED_FLOAT)

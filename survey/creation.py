@@ -7,6 +7,7 @@ from generator import stimuli
 from generator.errors import InputError
 from generator.families import Family, Values
 from generator.histogram import Histogram, bin_values
+from generator.picture import picture
 from survey.models import Item, Study
 from survey.study_file import ItemSettings, StudyFile
 
@@ -45,7 +46,9 @@ def _draw_items(file: StudyFile, study: Study) -> list[Item]:
         item = Item(study=study, name=settings.name, position=index + 1)
         item.recipe = {"family": settings.family, **recipe.model_dump()}
         first = index - index % sharing
-        stimuli.fill(item, *drawn[index], tallest=max(heights[first : first + sharing]))
+        values, histogram = drawn[index]
+        tallest = max(heights[first : first + sharing])
+        stimuli.fill(item, values, settings.bins, picture(histogram, tallest))
         items.append(item)
     return items
 

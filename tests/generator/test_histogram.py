@@ -5,7 +5,8 @@ import matplotlib
 import numpy as np
 import pytest
 
-from generator.histogram import bin_values, picture
+from generator.histogram import bin_values
+from generator.picture import picture
 
 HISTOGRAM = bin_values(np.array([0, 0, 0, 0, 1.5, 3, 3]), 3)
 
