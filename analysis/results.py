@@ -69,23 +69,27 @@ class Results:
     def counted(self) -> QuerySet[Answer]:
         return self.stored if self._unfinished else self.stored.filter(respondent__finished=True)
 
+    @property
+    def _answered(self) -> QuerySet[Answer]:
+        return self.counted.filter(value__isnull=False)
+
     @cached_property
-    def _tally(self) -> tuple[Ints, int]:
-        """Votes of shape (items, options), and how many respondents cast them."""
-        answered = self.counted.filter(value__isnull=False)
+    def _votes(self) -> Ints:
+        """Of shape (items, options)."""
         rows = {item.pk: row for row, item in enumerate(self.items)}
         votes = np.zeros((len(self.items), HIGHEST_OPTION), dtype=np.intp)
-        for item, value, count in answered.values_list("item", "value").annotate(n=Count("*")):
+        counts = self._answered.values_list("item", "value").annotate(n=Count("*"))
+        for item, value, count in counts:
             votes[rows[item], value - 1] = count
-        return votes, answered.aggregate(n=Count("respondent", distinct=True))["n"]
+        return votes
 
-    @property
+    @cached_property
     def respondents(self) -> int:
-        return self._tally[1]
+        return int(self._answered.aggregate(n=Count("respondent", distinct=True))["n"])
 
     @cached_property
     def by_item(self) -> list[ItemResult]:
-        votes = self._tally[0]
+        votes = self._votes
         return [
             ItemResult(item, _sweep_of(item), counts.tolist(), int(answer) or None, bool(tied))
             for item, counts, answer, tied in zip(self.items, votes, *majority(votes), strict=True)
@@ -93,16 +97,16 @@ class Results:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
+        # Counted before the sweeps, which take time in which more respondents may finish.
+        respondents, votes = self.respondents, self._votes
         picks = {key: [each.picks[key].k for each in self.by_item] for key in METHODS}
         majorities = [each.majority or NO_ANSWER for each in self.by_item]
         ties = sum(each.tied for each in self.by_item)
         rows = [Comparison(a, b, _of_two(picks[a], picks[b])) for a, b in combinations(METHODS, 2)]
-        rows.append(
-            Comparison(PEOPLE, PEOPLE, agreement_of_counts(self._tally[0]), self.respondents)
-        )
+        rows.append(Comparison(PEOPLE, PEOPLE, agreement_of_counts(votes), respondents))
         for key in METHODS:
             agreement = _of_two([as_answer(k) for k in picks[key]], majorities)
-            rows.append(Comparison(key, MAJORITY, agreement, self.respondents, ties))
+            rows.append(Comparison(key, MAJORITY, agreement, respondents, ties))
         return rows
 
 
