@@ -7,9 +7,8 @@ import ckmeans
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.narrowing import narrow
+from analysis.narrowing import Floats, narrow
 
-Floats = NDArray[np.float64]
 Edges = NDArray[np.intp]
 
 # Between these sizes ckmeans is the faster. Below, equally good partitions are common, and

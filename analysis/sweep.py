@@ -7,7 +7,8 @@ import diptest
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.kmeans import Edges, Floats, deviations, partitions
+from analysis.kmeans import Edges, deviations, partitions
+from analysis.narrowing import Floats
 from generator.errors import InputError
 
 MAX_K = 10

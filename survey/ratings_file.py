@@ -11,13 +11,13 @@ from pathlib import Path
 from generator.errors import InputError, listed
 from generator.tables import OPENING_ROWS, Row, read_rows
 from survey.bulk import Ratings, check_size
-from survey.models import LABEL, OPTIONS, SIMULATED_PREFIX
+from survey.models import HIGHEST_OPTION, LABEL, OPTIONS, SIMULATED_PREFIX
 from survey.study_file import name_key
 
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
 SUMMARY = re.compile(r"(totals?|sum|mean|average|median|mode|majority)(\W+\w+)?\W*", re.IGNORECASE)
 # "1 (or none)" is also written "1 or none", and "4 or more" as "4+".
-SPELLINGS = {str(value): value for value in OPTIONS} | {f"{max(OPTIONS)}+": max(OPTIONS)}
+SPELLINGS = {str(value): value for value in OPTIONS} | {f"{HIGHEST_OPTION}+": HIGHEST_OPTION}
 SPELLINGS |= {re.sub(r"[()]", "", label): value for value, label in OPTIONS.items()}
 
 
