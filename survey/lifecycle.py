@@ -4,6 +4,7 @@ from django.db import transaction
 
 from generator.errors import InputError
 from survey import balance
+from survey.erasure import erase_deleted
 from survey.models import Design, Item, Respondent, Study, random_revision
 
 
@@ -69,8 +70,9 @@ def copy_study(study: Study, slug: str) -> Study:
     copy.pk, copy.slug, copy.state = None, slug, Study.State.DRAFT
     copy.simulated, copy.tally, copy.revision = False, None, random_revision()
     copy.starts = copy.burst_starts = copy.withdrawals = 0
+    copy.withdrawal_receipts = []
     copy.save()
-    copy.members.set(study.members.all())
+    copy.members.set(study.members.filter(is_active=True))
     Design.objects.create(study=copy, toml=Design.objects.get(study=study).toml)
     items = list(study.items.all())
     for item in items:
@@ -89,4 +91,5 @@ def delete_study(study: Study, typed_name: str) -> bool:
     # Deleting through the study would read every item's values first.
     study.items.only("pk").delete()
     study.delete()
+    erase_deleted()
     return True

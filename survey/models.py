@@ -41,6 +41,7 @@ class Study(models.Model):
     starts = models.PositiveIntegerField(default=0)
     burst_starts = models.PositiveIntegerField(default=0)
     withdrawals = models.PositiveIntegerField(default=0)
+    withdrawal_receipts = models.JSONField(default=list, help_text="See survey.withdrawal.")
     tally = models.JSONField(null=True, help_text="Kept by survey.balance; empty when out of date.")
 
     # The rest follows from the design, so that respondents' pages need not read it.
@@ -62,6 +63,8 @@ class Study(models.Model):
     min_seconds_per_item = models.FloatField(default=0)
     completion_code = models.CharField(max_length=100, default="")
     return_url = models.CharField(max_length=500, default="")
+    excluded_code = models.CharField(max_length=100, default="")
+    excluded_url = models.CharField(max_length=500, default="")
     shared_device = models.BooleanField(default=False)
     last_day = models.DateField(null=True)
     quota = models.PositiveIntegerField(null=True)
@@ -159,6 +162,7 @@ class Design(models.Model):
 
     study = models.OneToOneField(Study, models.CASCADE, primary_key=True)
     toml = models.TextField(help_text="A study file that needs no other file.")
+    corrections = models.JSONField(default=list, help_text="Of wording, since the first answer.")
 
     def __str__(self) -> str:
         return f"the design of {self.study}"
@@ -194,9 +198,10 @@ class Import(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="imports")
     date = models.DateField(default=timezone.localdate)
+    wave = models.CharField(max_length=60, default="", help_text="Its name within the study.")
 
     def __str__(self) -> str:
-        return f"the import of {self.date}"
+        return self.wave
 
 
 def random_label() -> str:
@@ -249,6 +254,17 @@ class Answer(models.Model):
 
     def __str__(self) -> str:
         return str(self.value or "skipped")
+
+
+class SentForm(models.Model):
+    """See survey.researcher.once."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    led_to = models.TextField(default="", help_text="Empty while it is being handled.")
+    sent = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 class FailedLogins(models.Model):

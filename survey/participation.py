@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from survey import balance, bursts, exclusion, lifecycle
+from survey.erasure import erase_deleted
 from survey.models import Respondent, Study, random_label
 from survey.questions import Question
 from survey.sequence import deal, layout_of
@@ -129,4 +130,5 @@ def withdraw(study: Study, typed: str) -> bool:
         respondent.delete()
         Study.objects.filter(pk=study.pk).update(withdrawals=F("withdrawals") + 1)
         balance.forget(study)
+        erase_deleted()
     return respondent is not None

@@ -57,6 +57,7 @@ def _as_date(given: object) -> date:
 
 ONE_LINE = _matching(r"[^\x00-\x1f]*", "write it on one line, without tabs")
 PRINTABLE = _matching(r"[^\x00-\x08\x0b-\x1f]*", "remove its control characters")
+LINK = _matching(r"(https?://[^\s\x00-\x1f]+)?", "give an address that starts with https://")
 SLUG = r"[A-Za-z0-9_-]{1,50}"
 SLUG_ADVICE = "use up to 50 letters, digits, - and _"
 Label = Annotated[str, Field(min_length=1, max_length=MAX_NAME), ONE_LINE]
@@ -155,9 +156,17 @@ class Ending(BaseModel):
     completion_code: Annotated[str, ONE_LINE] = Field(
         default="", max_length=100, description="For a panel such as Prolific."
     )
-    return_url: Annotated[
-        str, _matching(r"(https?://[^\s\x00-\x1f]+)?", "give an address that starts with https://")
-    ] = Field(default="", max_length=500, description="A link back to the panel.")
+    return_url: Annotated[str, LINK] = Field(
+        default="", max_length=500, description="A link back to the panel."
+    )
+    excluded_code: Annotated[str, ONE_LINE] = Field(
+        default="", max_length=100, description="The code for those whom a rule excludes."
+    )
+    excluded_url: Annotated[str, LINK] = Field(
+        default="",
+        max_length=500,
+        description="Their link. If either is set, they see neither of the usual two.",
+    )
     shared_device: bool = Field(
         default=False, description="Offer a button with which the next person starts."
     )
@@ -172,7 +181,10 @@ class Closing(BaseModel):
         default=None, description="The last day (UTC) on which people can start."
     )
     quota: int | None = Field(
-        default=None, ge=1, le=10**9, description="It closes at this many finished respondents."
+        default=None,
+        ge=1,
+        le=10**9,
+        description="It closes once this many count: finished, and not excluded.",
     )
     max_starts: int = Field(
         default=MAX_STARTS,

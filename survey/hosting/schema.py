@@ -10,7 +10,7 @@ from generator.errors import InputError
 
 Migration = tuple[str, str]
 # Rebuilt or given up without loss. A session would let a backup's reader log in.
-TRANSIENT = {"analysis_computed", "django_session", "survey_failedlogins"}
+TRANSIENT = {"analysis_computed", "django_session", "survey_failedlogins", "survey_sentform"}
 
 
 class Schema:

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from survey import exclusion
-from survey.models import Design, FailedLogins, Import, Item, Study
+from survey.models import Design, FailedLogins, Import, Item, SentForm, Study
 from survey.researcher.shell import page
 from survey.stopwatch import MAX_SECONDS, QUICK_SECONDS_PER_ITEM
 from survey.views import COOKIE, YEAR
@@ -59,14 +59,15 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
     """Those that hold nothing about a single respondent, each with its columns."""
     purposes: dict[type[Model], str] = {
         Study: "The study’s settings, and its counts of starts, withdrawals and answers",
-        Design: "Its study file",
+        Design: "Its study file, and any corrections of its wording",
         Item: "Its histograms, with their values",
-        Import: "The day of each import; neither the file nor its name",
+        Import: "The day and wave of each import; neither the file nor its name",
         apps.get_model("analysis.Computed"): "What the methods make of its histograms",
         apps.get_model("analysis.OwnMethod"): "The picks of researchers’ own methods",
         Study.members.through: "Its researchers",
         User: "Researchers’ accounts",
         FailedLogins: "Recent failed logins, under a hash of the username",
+        SentForm: "Hashes of researchers’ recent forms, so that a double click counts once",
         apps.get_model("sessions.Session"): "Researchers’ logins",
         apps.get_model("admin.LogEntry"): "Changes to researchers’ accounts",
     }

@@ -1,10 +1,9 @@
-"""The list of studies, and a study's state, closing, members, copies and deletion."""
+"""The list of studies, and a study's closing, members, copies and deletion."""
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from generator.errors import InputError
 from survey import lifecycle
@@ -18,30 +17,11 @@ from survey.researcher.forms import sections_form
 from survey.researcher.shell import counts, page, researcher
 from survey.teams import researcher_named, studies_of
 
-CHANGES = {
-    "open": (lifecycle.open_study, "The study is open."),
-    "close": (lifecycle.close_study, "The study is closed. Those under way may still finish."),
-    "remove_simulated": (lifecycle.remove_simulated, "The simulated respondents are removed."),
-}
-
 
 def studies_view(request: HttpRequest) -> HttpResponse:
     studies = studies_of(researcher(request)).order_by("simulated", "slug")
     rows = [(study, study.link(origin_of(request)), counts(study)) for study in studies]
     return page(request, "researcher/studies", "Studies", studies=rows)
-
-
-@require_POST
-def change_study_view(request: HttpRequest, study: Study) -> HttpResponse:
-    if (action := request.POST.get("action", "")) not in CHANGES:
-        return HttpResponseBadRequest("Unknown action.")
-    change, done = CHANGES[action]
-    try:
-        change(study)
-        messages.success(request, done)
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("admin:study", study.slug)
 
 
 def manage_view(request: HttpRequest, study: Study) -> HttpResponse:

@@ -32,6 +32,14 @@ def page(
     return TemplateResponse(request, f"{template}.html", context)
 
 
+def confirmation(
+    request: HttpRequest, study: Study, question: str, consequence: str, button: str, back: str
+) -> TemplateResponse:
+    """Returns a page that asks before something is removed, and posts to its own address."""
+    context = {"consequence": consequence, "button": button, "back": back}
+    return page(request, "researcher/confirm", question, study, **context)
+
+
 def download(content: str | bytes, content_type: str, name: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     charset = "; charset=utf-8" if isinstance(content, str) else ""
