@@ -1,17 +1,20 @@
 """The Django admin, with the dashboard as its front page."""
 
 from collections.abc import Callable
+from functools import wraps
+from itertools import chain
 from threading import Lock
 from typing import Any
 
 from django.contrib.admin import AdminSite
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path
 from django.utils.module_loading import import_string
 
+from survey.researcher.once import once
 from survey.researcher.shell import researcher
 from survey.teams import studies_of
 from survey.throttle import ThrottledLoginForm
@@ -49,6 +52,8 @@ STUDY_PAGES = [
     ("manage", "manage/", "survey.researcher.managing"),
     ("remove_member", "members/<int:number>/remove/", "survey.researcher.members"),
     ("change_study", "change/", "survey.researcher.opening"),
+    ("remove_simulated", "simulated/remove/", "survey.researcher.opening"),
+    ("share", "share/", "survey.researcher.share"),
     ("delete_study", "delete/", "survey.researcher.managing"),
     ("ethics", "ethics/", "survey.researcher.ethics"),
 ]
@@ -64,10 +69,15 @@ def _on_first_use(module: str, name: str) -> Callable[..., Any]:
     """
 
     def view(request: HttpRequest, slug: str = "", **arguments: object) -> Any:
-        if any("\0" in text for text in request.POST.values() if isinstance(text, str)):
-            raise BadRequest  # PostgreSQL cannot hold it
         if slug:
-            arguments["study"] = get_object_or_404(studies_of(researcher(request)), slug=slug)
+            arguments["study"] = studies_of(researcher(request)).filter(slug=slug).first()
+            was_last_changed = request.session.get("changed") == slug
+            if not arguments["study"] and was_last_changed:  # Back, after deleting or leaving it
+                return redirect("admin:index")
+            if not arguments["study"]:
+                raise Http404
+            if request.method == "POST" and not was_last_changed:
+                request.session["changed"] = slug
         with _importing:
             found = import_string(f"{module}.{name}_view")
         return found(request, **arguments)
@@ -75,11 +85,27 @@ def _on_first_use(module: str, name: str) -> Callable[..., Any]:
     return view
 
 
+def _without_nul(view: Callable[..., Any]) -> Callable[..., Any]:
+    """PostgreSQL can neither hold that character nor search for it."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, *arguments: object, **options: object) -> Any:
+        fields = chain(request.GET.lists(), request.POST.lists())
+        if "\0" in request.path or any("\0" in text for _, texts in fields for text in texts):
+            raise BadRequest
+        return view(request, *arguments, **options)
+
+    return checked
+
+
 class DashboardSite(AdminSite):
     site_header = site_title = "modesurvey"
     site_url = None
     enable_nav_sidebar = False
     login_form = ThrottledLoginForm
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        return super().admin_view(_without_nul(once(view)), cacheable)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         own = [

@@ -71,7 +71,7 @@ class Visitor:
         form = None if answers is None else dict(HIDDEN.findall(self.page)) | answers
         status, onward, self.page = self.request(path, form)
         if onward:
-            self.saved |= answers or {}
+            self.saved |= {name.partition("_")[0]: own for name, own in (answers or {}).items()}
         while onward:
             status, onward, self.page = self.request(path := onward)
         self.path = path

@@ -2,13 +2,14 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+
+from survey.error_pages import too_large
 
 POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self' data:; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-ADMIN_POLICY = POLICY + "; script-src 'self'"  # for Django's pages of accounts
+ADMIN_POLICY = POLICY + "; script-src 'self'"  # for clicks.js
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -25,6 +26,18 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
+def let_back_show_results(get_response: View) -> View:
+    """Back leads to the browser's error page if it may not keep what came in answer to a form."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method == "POST" and response.status_code == 200:
+            response["Cache-Control"] = "private, no-cache"
+        return response
+
+    return middleware
+
+
 def refuse_large_requests(get_response: View) -> View:
     """Before anything reads the body. Only researchers upload."""
 
@@ -34,7 +47,7 @@ def refuse_large_requests(get_response: View) -> View:
         if size > settings.MAX_VISITOR_BYTES and (
             size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE or not request.user.is_staff
         ):
-            return render(request, "413.html", {"limit": settings.MAX_UPLOAD_MEGABYTES}, status=413)
+            return too_large(request)
         return get_response(request)
 
     return middleware

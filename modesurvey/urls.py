@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.generic import TemplateView
 
+from survey import error_pages
 from survey.visits import execute
 
 
@@ -17,4 +18,5 @@ urlpatterns = [
     path("", TemplateView.as_view(template_name="home.html")),
     path("admin/", admin.site.urls),
 ]
-handler500 = "survey.views.server_error"
+handler400, handler404 = error_pages.bad_request, error_pages.not_found
+handler500 = error_pages.server_error

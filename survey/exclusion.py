@@ -1,6 +1,6 @@
-"""The rules that mark a finished respondent as excluded."""
+"""The rules that mark a respondent as excluded."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from survey.models import Study
 
@@ -31,6 +31,21 @@ def reasons(
         "too_fast": pace is not None and pace < study.min_seconds_per_item,
     }
     return " ".join(reason for reason in REASONS if broken[reason])
+
+
+def reasons_so_far(
+    study: Study, checks: Answers, first: Answers, again: Answers, pace: float | None = None
+) -> str:
+    """Returns the same for someone who may be under way: a check not yet met is not failed."""
+    met = {position: expected for position, expected in checks.items() if position in first}
+    return reasons(study, met, first, again, pace)
+
+
+def pace(seconds: Sequence[float | None], pages: Sequence[Sequence[int]]) -> float | None:
+    """Returns the seconds per histogram on those of the pages that were timed."""
+    pairs = zip(seconds, pages, strict=False)
+    timed = [(spent, len(page)) for spent, page in pairs if spent is not None]
+    return sum(spent for spent, _ in timed) / sum(n for _, n in timed) if timed else None
 
 
 def described(study: Study) -> list[str]:

@@ -9,7 +9,8 @@ from survey.models import Design, Item, Respondent, Study, random_revision
 
 
 def is_full(study: Study) -> bool:
-    return bool(study.quota and study.respondents.filter(finished=True).count() >= study.quota)
+    usable = study.respondents.filter(finished=True, excluded="")
+    return bool(study.quota and usable.count() >= study.quota)
 
 
 def close_if_full(study: Study) -> None:
@@ -43,6 +44,15 @@ def close_study(study: Study) -> None:
 
 
 @transaction.atomic
+def return_to_draft(study: Study) -> None:
+    study = study.locked()
+    if not study.is_untouched:
+        raise InputError("Someone has started it, so it cannot be a draft again. Change a copy.")
+    study.state = Study.State.DRAFT
+    study.save(update_fields=["state"])
+
+
+@transaction.atomic
 def remove_simulated(study: Study) -> None:
     study.locked().respondents.filter(source=Respondent.Source.SIMULATED).delete()
     Study.objects.filter(pk=study.pk).update(simulated=False)
@@ -51,9 +61,15 @@ def remove_simulated(study: Study) -> None:
 
 def why_frozen(study: Study) -> str:
     if study.simulated:
-        return "This study holds simulated answers. To change it, remove them or make a copy."
+        return (
+            "This study holds simulated answers, so its items, options and rules are frozen. "
+            "To change them, remove the simulated respondents or make a copy."
+        )
     if study.answers.exists():
-        return "This study has answers, so what respondents see is frozen. Change a copy."
+        return (
+            "This study has answers, so its items, options and rules are frozen; change those in "
+            "a copy. Its wording can still be corrected."
+        )
     return ""
 
 

@@ -1,4 +1,4 @@
-"""What is stored. survey.ethics describes each field to an ethics board."""
+"""What is stored. survey.researcher.ethics describes each field to an ethics board."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from generator.models import Stimulus
-from survey.words import WORDS, option_labels, say
+from survey.words import WORDS, is_own, option_labels, say
 
 SECONDS_PER_ITEM = 9
 MAX_STARTS = 100_000
@@ -87,7 +87,10 @@ class Study(models.Model):
         """The respondents' link: at the public address if one is set, else at `origin`."""
         return (settings.PUBLIC_URL or origin) + self.get_absolute_url()
 
-    def say(self, key: str, **numbers: object) -> str:
+    def say(self, key: str, **numbers: int) -> str:
+        stand_in = WORDS[key].stand_in
+        if stand_in and not self.is_english and not is_own(self.words, key):
+            key = stand_in if is_own(self.words, stand_in) else key
         minutes = math.ceil(self.shown_count * SECONDS_PER_ITEM / 60)
         return say(self.words, key, items=self.shown_count, minutes=minutes, **numbers)
 
@@ -100,10 +103,22 @@ class Study(models.Model):
     @property
     def words_in_english(self) -> list[str]:
         """Those that a study in another language has not translated."""
-        if self.language.split("-")[0].lower() == "en":
+        if self.is_english:
             return []
-        left = [key for key in self.words_in_use if self.words.get(key) == WORDS[key].text]
+        left = [key for key in self.words_in_use if not is_own(self.words, key)]
         return left + ["options"] * (self.options == option_labels(len(self.options)))
+
+    @property
+    def is_english(self) -> bool:
+        return self.language.split("-")[0].lower() == "en"
+
+    @property
+    def has_panel_code(self) -> bool:
+        return bool(self.completion_code or self.excluded_code)
+
+    @property
+    def has_panel_link(self) -> bool:
+        return bool(self.return_url or self.excluded_url)
 
     @property
     def direction(self) -> str:
@@ -147,6 +162,10 @@ class Study(models.Model):
     @property
     def takes_respondents(self) -> bool:
         return self.status == self.State.OPEN and not self.simulated and not self.is_capped
+
+    @property
+    def is_untouched(self) -> bool:
+        return not self.withdrawals and not self.respondents.exists()
 
     @property
     def answers(self) -> "models.QuerySet[Answer]":

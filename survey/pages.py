@@ -4,18 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.html import escape
 
-from survey import stopwatch
 from survey.models import Item, Respondent, Study
 from survey.questions import Question, choices
 
 # Templates leave these for what differs between respondents. Escaping keeps them out of texts.
 SLOT = re.compile(r"<!--(\w+)-->")
-KEPT_FIELDS = re.compile(r"q\d{1,4}|shown|consent|code")
 
 
 def origin_of(request: HttpRequest) -> str:
@@ -28,6 +26,8 @@ class Pages:
     study: Study
     base: str
     """The address of the first page; the others are below it."""
+    run: str = ""
+    """It names one person's forms and fields, so that no browser fills in or sends another's."""
     preview: bool = False
 
     def show(
@@ -37,10 +37,13 @@ class Pages:
         slots: dict[str, str] | None = None,
         **context: object,
     ) -> HttpResponse:
-        """`slots` hold markup."""
+        """`slots` hold markup, which may have slots of its own."""
+        filled = {"run": self.run} | (slots or {})
 
         def fill(slot: re.Match[str]) -> str:
-            return get_token(self.request) if slot[1] == "token" else (slots or {})[slot[1]]
+            return (
+                get_token(self.request) if slot[1] == "token" else SLOT.sub(fill, filled[slot[1]])
+            )
 
         return HttpResponse(SLOT.sub(fill, self._part(template, **context)), status=status)
 
@@ -50,20 +53,25 @@ class Pages:
         version = study.revision, study.status, study.simulated, study.takes_respondents
         return _rendered(template, study, version, base=self.base, preview=self.preview, **context)
 
+    def to(self, step: str = "") -> HttpResponse:
+        return HttpResponseRedirect(self.base + step)
+
+    def aside(self, number: int) -> str:
+        """Returns the step that a question page's other buttons lead to, if one was pressed."""
+        steps = {"back": f"{number - 1}/", "withdraw": "withdraw/", "next_person": "next/"}
+        return steps.get(self.request.POST.get("go", ""), "")
+
     @property
     def consented(self) -> bool:
         return not self.study.consent or self.request.POST.get("consent") == "yes"
 
-    def welcome(self) -> HttpResponse:
-        return self.show("welcome", consent_needed=self.request.method == "POST")
+    def welcome(self, notice: str = "") -> HttpResponse:
+        sent = self.request.method == "POST"
+        return self.show("welcome", notice=notice, sent=sent, consented=self.consented)
 
     def questions(
-        self, respondent: Respondent, number: int, questions: list[Question], expired: bool = False
+        self, respondent: Respondent, number: int, questions: list[Question]
     ) -> HttpResponse:
-        shown = ""
-        if self.study.record_seconds:  # a page that comes back keeps its start
-            sent = self.request.POST.get(stopwatch.FIELD, "")
-            shown = stopwatch.start(number) if stopwatch.read(number, sent) is None else sent
         offered = tuple(choices(self.study).items())
         cards = (
             self._part(
@@ -78,29 +86,39 @@ class Pages:
         )
         return self.show(
             "page",
-            slots={"shown": escape(shown), "questions": "".join(cards)},
+            slots={"questions": "".join(cards)},
             number=number,
             page_count=len(respondent.pages),
             practice=questions[0].item.role == Item.Role.PRACTICE,
             problems=tuple(question.number for question in questions if question.unanswered),
-            expired=expired,
         )
 
-    def thanks(self, code: str) -> HttpResponse:
-        link = self.study.link(origin_of(self.request))
-        return self.show("thanks", slots={"code": code, "link": escape(link)})
+    def thanks(self, code: str, excluded: bool) -> HttpResponse:
+        study = self.study
+        ending = study.completion_code, study.return_url
+        if excluded and (study.excluded_code or study.excluded_url):
+            ending = study.excluded_code, study.excluded_url
+        late = "late" in self.request.GET
+        return self._with_code(
+            "thanks", code, completion_code=ending[0], return_url=ending[1], late=late
+        )
 
-    def withdraw(self, code: str, done: bool | None = None) -> HttpResponse:
-        return self.show("withdraw", slots={"code": escape(code)}, done=done)
+    def next_person(self, code: str, resume: int) -> HttpResponse:
+        return self._with_code("next_person", code, resume=resume)
+
+    def withdraw(self, code: str, resume: int = 0, problem: str = "") -> HttpResponse:
+        """`resume` is the page at which someone under way goes on, and `problem` is a word."""
+        # Not 200, which Back may show again: an expired form can hold a valid code.
+        status, done = 403 if problem == "expired" else 200, "done" in self.request.GET
+        return self._with_code("withdraw", code, status, resume=resume, problem=problem, done=done)
+
+    def _with_code(
+        self, template: str, code: str, status: int = 200, **context: object
+    ) -> HttpResponse:
+        link = self.study.link(origin_of(self.request))
+        return self.show(template, status, {"code": escape(code), "link": escape(link)}, **context)
 
 
 @lru_cache(maxsize=5000)
 def _rendered(template: str, study: Study, version: object, **context: object) -> str:
     return render_to_string(f"survey/{template}.html", {"study": study, **context})
-
-
-def not_saved(request: HttpRequest, study: Study | None) -> HttpResponse:
-    """Needs no database. It holds what was sent, and a button that sends it again."""
-    kept = [(name, value) for name, value in request.POST.items() if KEPT_FIELDS.fullmatch(name)]
-    context = {"study": study, "kept": kept, "action": request.path, "token": get_token(request)}
-    return HttpResponse(render_to_string("survey/not_saved.html", context), status=503)

@@ -42,8 +42,7 @@ def simulate(study: Study, respondents: int, seed: int = 0, dropout: float = 0) 
         person = Person({}, finished=saved == len(pages), pages=pages, pages_saved=saved)
         for position, value in zip(chain(*pages[:saved]), values, strict=False):
             (person.repeats if position in person.answers else person.answers)[position] = value
-        if person.finished:
-            person.excluded = exclusion.reasons(study, checks, person.answers, person.repeats)
+        person.excluded = exclusion.reasons_so_far(study, checks, person.answers, person.repeats)
         people.append(person)
     add_simulated(study, people)
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from survey import views
+from survey import picture_views, views
 
 app_name = "survey"
 urlpatterns = [
@@ -9,5 +9,5 @@ urlpatterns = [
     path("thanks/", views.thanks, name="thanks"),
     path("next/", views.next_person, name="next_person"),
     path("withdraw/", views.withdraw, name="withdraw"),
-    path("pictures/<slug:digest>.svg", views.picture, name="picture"),
+    path("pictures/<slug:digest>.svg", picture_views.picture, name="picture"),
 ]

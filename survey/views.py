@@ -1,78 +1,80 @@
-"""The respondent's requests."""
+"""The respondent's requests.
 
-import gzip
+No browser may keep a page, so Back always shows what is stored for whoever is there now. A form
+that holds answers ends in a redirect, so Back and reload never send one again.
+"""
+
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from dataclasses import replace
+from functools import wraps
 from typing import Any
 
-from django.conf import settings
 from django.db import DatabaseError, InterfaceError
-from django.http import (
-    Http404,
-    HttpRequest,
-    HttpResponse,
-    HttpResponseNotAllowed,
-    HttpResponseRedirect,
-    HttpResponseServerError,
-)
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.middleware.csrf import get_token, rotate_token
-from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 from django.utils.log import request_logger
-from django.views.decorators.http import require_safe
 
-from survey import participation, stopwatch, visits
-from survey.models import Item, Respondent, Study
-from survey.pages import Pages, not_saved
+from survey import participation, stopwatch, visits, withdrawal
+from survey.bookmark import COOKIE, Bookmark
+from survey.error_pages import not_saved
+from survey.models import Respondent, Study
+from survey.pages import Pages
 from survey.questions import questions_on_page, take_choices
 
-COOKIE = "respondent"
-YEAR = 365 * 24 * 60 * 60
-# Not `no-store`: Back could then not show a page that came in answer to a POST.
-CURRENT = "private, no-cache"
-UNKEPT = "private, no-store"
+METHODS = ("GET", "HEAD", "POST")
 
 View = Callable[..., HttpResponse]
 
 
-def _cookie(request: HttpRequest) -> tuple[str, str]:
-    """Its secret, and when the respondent started."""
-    secret, _, started = request.COOKIES.get(COOKIE, "").partition("~")
-    return secret, started
-
-
-def _visit(
-    caching: str, methods: tuple[str, ...] = ("GET", "HEAD", "POST")
-) -> Callable[[View], View]:
+def _visit(view: View) -> View:
     """Gives a view its pages and its respondent, if any, in the place of the request."""
 
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def visited(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-            if request.method not in methods:
-                return HttpResponseNotAllowed(methods)
-            try:
-                study, respondent = visits.find(slug, _cookie(request)[0])
-                response = view(
-                    Pages(request, study, study.get_absolute_url()), respondent, **arguments
-                )
-            except (DatabaseError, InterfaceError):
-                if request.method != "POST":
-                    raise
-                request_logger.exception("")
-                response = not_saved(request, visits.last_seen.get(slug))
-            response.headers.setdefault("Cache-Control", caching)
-            return response
+    @wraps(view)
+    def visited(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        if request.method not in METHODS:
+            return HttpResponseNotAllowed(METHODS)
+        try:
+            study, respondent = visits.find(slug, secret := Bookmark.of(request).secret)
+            run = visits.digest(f"run:{secret}{respondent.label}")[:12] if respondent else ""
+            pages = Pages(request, study, study.get_absolute_url(), run)
+            if request.POST.get("run", run) == run:
+                response = view(pages, respondent, **arguments)
+            else:  # an earlier person's form
+                response = _resume(pages, respondent)
+        except (DatabaseError, InterfaceError):
+            if request.method != "POST":
+                raise
+            request_logger.exception("")
+            response = not_saved(request, visits.last_seen.get(slug))
+        response["Cache-Control"] = "private, no-store"
+        return response
 
-        return visited
-
-    return decorate
+    return visited
 
 
 def _resume(pages: Pages, respondent: Respondent | None) -> HttpResponse:
-    step = respondent and ("thanks/" if respondent.finished else f"{respondent.pages_saved + 1}/")
-    return HttpResponseRedirect(pages.base + (step or ""))
+    if not respondent:
+        return pages.to()
+    return pages.to("thanks/" if respondent.finished else f"{respondent.pages_saved + 1}/")
+
+
+def _code(pages: Pages, respondent: Respondent) -> str:
+    return withdrawal.code_of(respondent, Bookmark.of(pages.request).secret)
+
+
+@_visit
+def welcome(pages: Pages, respondent: Respondent | None, expired: bool = False) -> HttpResponse:
+    if respondent:
+        return _resume(pages, respondent)
+    if not pages.study.takes_respondents:
+        return pages.show("not_open", status=403)
+    if expired:
+        return pages.welcome("expired")
+    if pages.request.method == "POST" and pages.consented:
+        return _start(pages)
+    was_restarted = Bookmark.of(pages.request).revision not in {"", pages.study.revision}
+    return pages.welcome("changed" if was_restarted else "")
 
 
 def _start(pages: Pages) -> HttpResponse:
@@ -85,114 +87,96 @@ def _start(pages: Pages) -> HttpResponse:
     participation.start(study, secret)
     response = _resume(pages, respondent := visits.find(study.slug, secret)[1])
     if respondent:
-        response.set_cookie(
-            COOKIE,
-            f"{secret}~{stopwatch.start(stopwatch.WHOLE_RUN)}",
-            max_age=YEAR,
-            path=pages.base,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
+        Bookmark(secret, stopwatch.start(respondent.seconds), study.revision).give(
+            response, pages.base
         )
     return response
 
 
-@_visit(CURRENT)
-def welcome(pages: Pages, respondent: Respondent | None) -> HttpResponse:
-    if respondent:
+@_visit
+def page(pages: Pages, respondent: Respondent | None, number: int) -> HttpResponse:
+    request = pages.request
+    if not respondent or not 1 <= number <= min(respondent.pages_saved + 1, len(respondent.pages)):
         return _resume(pages, respondent)
-    if not pages.study.takes_respondents:
-        return pages.show("not_open", status=403)
-    if pages.request.method == "POST" and pages.consented:
-        return _start(pages)
-    return pages.welcome()
+    if request.method == "POST":
+        return _receive(pages, respondent, number)
+    if respondent.finished:
+        return _resume(pages, respondent)
+    draft = Bookmark.of(request).choices_on(number)
+    questions = questions_on_page(pages.study, respondent, number, draft)
+    for each in questions:
+        each.unanswered = not each.choice and str(each.number) in request.GET.getlist("missing")
+    return pages.questions(respondent, number, questions)
 
 
-@_visit(CURRENT)
-def page(
-    pages: Pages, respondent: Respondent | None, number: int, expired: bool = False
-) -> HttpResponse:
-    request, study = pages.request, pages.study
-    if not respondent or respondent.finished or not 1 <= number <= respondent.pages_saved + 1:
-        return _resume(pages, respondent)
-    questions = questions_on_page(study, respondent, number)
-    if request.method == "POST" and take_choices(study, questions, request.POST) and not expired:
-        is_last, shown = number == len(respondent.pages), request.POST.get(stopwatch.FIELD, "")
-        seconds = stopwatch.read(number, shown) if study.record_seconds else None
-        quick = is_last and stopwatch.is_quick(_cookie(request)[1], study.shown_count)
-        participation.save_page(study, respondent, number, questions, seconds, quick)
-        return HttpResponseRedirect(pages.base + ("thanks/" if is_last else f"{number + 1}/"))
-    response = pages.questions(respondent, number, questions, expired)
-    if study.shared_device:  # Back must not show the last person's answers
-        response["Cache-Control"] = UNKEPT
+def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
+    """Keeps a page's choices and seconds, whichever of its buttons was pressed."""
+    study, bookmark = pages.study, Bookmark.of(pages.request)
+    questions = questions_on_page(study, respondent, number, bookmark.choices_on(number))
+    is_complete = take_choices(study, questions, pages.request.POST)
+    is_new, aside = number > respondent.pages_saved, pages.aside(number)
+    is_last = number == len(respondent.pages)
+    quick = is_last and stopwatch.is_quick(bookmark.started, study.shown_count)
+    if study.record_seconds:
+        respondent.seconds = stopwatch.count(bookmark.started, respondent.seconds, number)
+        # The watch is set back by any pause too long to be counted.
+        bookmark = replace(bookmark, started=stopwatch.start(respondent.seconds))
+
+    if not is_complete or (is_new and aside):
+        if study.record_seconds:
+            participation.save_seconds(respondent)
+        if is_new:
+            bookmark = bookmark.with_draft(number, [each.choice for each in questions])
+        missing = "&".join(f"missing={each.number}" for each in questions if each.unanswered)
+        response = pages.to(aside or f"{number}/?{missing}")
+    elif participation.save_page(study, respondent, number, questions, quick):
+        if is_new:
+            bookmark = replace(bookmark, draft="")
+        response = pages.to(aside or ("thanks/" if is_last else f"{number + 1}/"))
+    else:  # already finished: by the first tap of two, or in another tab
+        respondent.pages_saved = len(respondent.pages)
+        stored = questions_on_page(study, respondent, number)
+        if [each.answer for each in stored] != [each.answer for each in questions]:
+            return pages.to("thanks/?late")
+        return pages.to(aside or "thanks/")
+    bookmark.give(response, pages.base)
     return response
 
 
-@_visit(UNKEPT, ("GET", "HEAD"))
+@_visit
 def thanks(pages: Pages, respondent: Respondent | None) -> HttpResponse:
     if respondent and respondent.finished:
-        return pages.thanks(participation.withdrawal_code(respondent, _cookie(pages.request)[0]))
+        return pages.thanks(_code(pages, respondent), bool(respondent.excluded))
     return _resume(pages, respondent)
 
 
-@_visit(UNKEPT, ("POST",))
+@_visit
 def next_person(pages: Pages, respondent: Respondent | None) -> HttpResponse:
-    response = HttpResponseRedirect(pages.base)
-    if pages.study.shared_device:
+    if not respondent or not pages.study.shared_device:
+        return _resume(pages, respondent)
+    # Only this page's own form, which shows the withdrawal code, ends an unfinished run.
+    if pages.request.method == "POST" and (respondent.finished or "run" in pages.request.POST):
         rotate_token(pages.request)  # the next cookie is derived from it
+        response = pages.to()
         response.delete_cookie(COOKIE, path=pages.base)
-    return response
+        return response
+    if respondent.finished:
+        return _resume(pages, respondent)
+    return pages.next_person(_code(pages, respondent), respondent.pages_saved + 1)
 
 
-@_visit(UNKEPT)
-def withdraw(pages: Pages, respondent: Respondent | None) -> HttpResponse:
+@_visit
+def withdraw(pages: Pages, respondent: Respondent | None, expired: bool = False) -> HttpResponse:
     request, study = pages.request, pages.study
     if study.state == Study.State.DRAFT:
-        return HttpResponseRedirect(pages.base)
-    if request.method == "POST":
-        code = request.POST.get("code", "")
-        return pages.withdraw(code, participation.withdraw(study, code))
-    return pages.withdraw(
-        participation.withdrawal_code(respondent, _cookie(request)[0]) if respondent else ""
-    )
-
-
-@require_safe
-def picture(request: HttpRequest, slug: str, digest: str) -> HttpResponse:
-    if (study := visits.find(slug, "")[0]).state == Study.State.DRAFT:
-        raise Http404
-    return picture_of(request, study, digest, "public")
-
-
-def picture_of(request: HttpRequest, study: Study, digest: str, audience: str) -> HttpResponse:
-    packed = _packed_picture(study.pk, study.revision, digest)
-    headers = {"Cache-Control": f"{audience}, max-age={YEAR}, immutable", "Vary": "Accept-Encoding"}
-    if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-        return HttpResponse(packed, "image/svg+xml", headers=headers | {"Content-Encoding": "gzip"})
-    return HttpResponse(gzip.decompress(packed), "image/svg+xml", headers=headers)
-
-
-@lru_cache(maxsize=2000)
-def _packed_picture(study: int, revision: str, digest: str) -> bytes:
-    # Items with the same picture share its digest.
-    items = Item.objects.filter(study=study, picture_digest=digest).only("picture")
-    return gzip.compress(get_object_or_404(items[:1]).picture.encode(), mtime=0)
-
-
-def _study_seen(request: HttpRequest) -> Study | None:
-    match = request.resolver_match
-    return (
-        visits.last_seen.get(match.kwargs["slug"]) if match and match.app_name == "survey" else None
-    )
-
-
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """A form can outlive its token, as when a researcher logs in from another tab."""
-    match = request.resolver_match
-    if match and match.view_name == "survey:page" and COOKIE in request.COOKIES:
-        return page(request, expired=True, **match.kwargs)
-    return render(request, "403_csrf.html", {"study": _study_seen(request)}, status=403)
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return HttpResponseServerError(render_to_string("500.html", {"study": _study_seen(request)}))
+        return pages.to()
+    resume = respondent.pages_saved + 1 if respondent and not respondent.finished else 0
+    if request.method != "POST":
+        return pages.withdraw(_code(pages, respondent) if respondent else "", resume)
+    code, form = request.POST.get("code", ""), request.POST.get("csrfmiddlewaretoken", "")
+    if expired or not withdrawal.withdraw(study, code, form):
+        return pages.withdraw(code, resume, "expired" if expired else "withdraw_unknown")
+    response = pages.to("withdraw/?done")
+    if not visits.find(study.slug, Bookmark.of(request).secret)[1]:
+        response.delete_cookie(COOKIE, path=pages.base)
+    return response

@@ -16,7 +16,8 @@ from survey.models import Respondent, Study
 
 VISIT = """
     SELECT s.id, s.revision, s.state, s.simulated, s.last_day, s.quota, s.starts >= s.max_starts,
-           r.id, r.pages, r.pages_saved, r.seconds, r.finished, r.withdrawal_digest
+           r.id, r.pages, r.pages_saved, r.seconds, r.finished, r.withdrawal_digest,
+           r.label, r.excluded
     FROM survey_study s
     LEFT JOIN survey_respondent r ON r.cookie_digest = %s AND r.study_id = s.id
     WHERE s.slug = %s
@@ -44,12 +45,12 @@ def find(slug: str, cookie: str) -> tuple[Study, Respondent | None]:
     if row is None:
         raise Http404
     study = last_seen[slug] = _study(*row[:7])
-    key, pages, saved, seconds, finished, withdrawal = row[7:]
+    key, pages, saved, seconds, finished, withdrawal, label, excluded = row[7:]
     if key is None:
         return study, None
-    respondent = Respondent(key, study.pk, label="", pages=json.loads(pages), pages_saved=saved)
+    respondent = Respondent(key, study.pk, label=label, pages=json.loads(pages), pages_saved=saved)
     respondent.seconds, respondent.finished = json.loads(seconds), bool(finished)
-    respondent.withdrawal_digest = withdrawal
+    respondent.withdrawal_digest, respondent.excluded = withdrawal, excluded
     return study, respondent
 
 

@@ -4,20 +4,23 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# Such as {minutes}, or with plural forms {minutes|# minute|# minutes}.
+PLACEHOLDER = re.compile(r"\{(\w+)(?:\|[^{}]*)?\}")
 
 
 class Word(NamedTuple):
     text: str
     needs: str = ""
     """The attribute of a study without which the word is never shown."""
+    stand_in: str = ""
+    """The word that takes its place in a study that has translated only that one."""
 
 
 WORDS_BY_PLACE = {
     "The first page": {
         "instructions": Word(
-            "You will see {items} histograms. For each, say how many clusters, or modes, you see. "
-            "It takes about {minutes} minutes.\n\n"
+            "You will see {items|# histogram|# histograms}. For each, say how many clusters, or "
+            "modes, you see. It takes about {minutes|# minute|# minutes}.\n\n"
             "A histogram shows how often values occur: the taller a bar, the more values fall "
             "there. There are no right or wrong answers. We compare people’s impressions with "
             "those of algorithms."
@@ -54,16 +57,22 @@ WORDS_BY_PLACE = {
         "thanks": Word("Thank you"),
         "finished": Word(
             "Your answers are saved, and you have finished the study. "
-            "Answers can no longer be changed, and you can close this page."
+            "Answers can no longer be changed."
         ),
-        "completion_code": Word("Your completion code", "completion_code"),
-        "return_link": Word("Return to the panel", "return_url"),
+        "completion_code": Word("Your completion code", "has_panel_code"),
+        "return_link": Word("Return to the panel", "has_panel_link"),
         "withdrawal_code": Word("Your withdrawal code"),
         "withdrawal_advice": Word(
             "Keep this code and the address below. With them you can delete your answers later, "
             "from any device, without saying who you are."
         ),
         "next_person": Word("Start as a new person", "shared_device"),
+        "next_person_advice": Word(
+            "You have not finished, and cannot go on afterwards. The pages that you have sent "
+            "stay stored.",
+            "shared_device",
+            stand_in="stored_answers",
+        ),
     },
     "Withdrawing": {
         "withdraw": Word("Withdraw your answers"),
@@ -73,6 +82,7 @@ WORDS_BY_PLACE = {
             "No answers have this code. Check it; they may also be deleted already."
         ),
         "withdrawn": Word("Your answers are deleted."),
+        "to_study": Word("Back to the study", stand_in="next"),
     },
     "When something is wrong": {
         "not_saved": Word("This page is not saved yet"),
@@ -93,6 +103,15 @@ WORDS_BY_PLACE = {
             "If you were sending a page, it may not be saved. Reload in a moment to send it "
             "again. Your earlier pages are safe."
         ),
+        "too_late": Word(
+            "Your last change came after you had finished, and was not saved.",
+            stand_in="not_saved",
+        ),
+        "changed": Word(
+            "The study has changed since you started. Please start again.", stand_in="failed"
+        ),
+        "not_found": Word("There is no page at this address", stand_in="failed"),
+        "refused": Word("This could not be sent, and was not saved", stand_in="failed"),
         "not_open": Word("This study is not open"),
         "not_started": Word("It has not started yet. Please come back later."),
         "closed": Word("It has closed. Thank you for your interest."),
@@ -106,10 +125,19 @@ def option_labels(highest: int = 4) -> list[str]:
     return ["1 (or none)", *map(str, range(2, highest)), f"{highest} or more"]
 
 
-def say(own: Mapping[str, str], key: str, **numbers: object) -> str:
-    """A study's `own` word, or else the English one, with its numbers filled in."""
-    template = own.get(key, WORDS[key].text)
-    text = PLACEHOLDER.sub(lambda found: str(numbers.get(found[1], found[0])), template)
-    if template == WORDS[key].text:
-        return re.sub(r"\b(1 histogram|1 minute)s", r"\1", text)
-    return text
+def is_own(own: Mapping[str, str], key: str) -> bool:
+    return own.get(key, WORDS[key].text) != WORDS[key].text
+
+
+def say(own: Mapping[str, str], key: str, **numbers: int) -> str:
+    """Returns a study's `own` word, or else the English one, with its numbers filled in."""
+
+    def fill(found: re.Match[str]) -> str:
+        name, *forms = found[0][1:-1].split("|")
+        if name not in numbers:
+            return found[0]
+        # The forms are for 1, 2, …, and the last is for all other numbers too.
+        form = forms[min(numbers[name], len(forms)) - 1] if forms else "#"
+        return form.replace("#", str(numbers[name]))
+
+    return PLACEHOLDER.sub(fill, own.get(key, WORDS[key].text))

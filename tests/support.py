@@ -168,9 +168,9 @@ def take_part(client, slug="small", choose=lambda number: 2, pages=1000, **start
     """Answers page after page as a browser would, and returns the last response."""
     response = client.post(f"/s/{slug}/", start, follow=True)
     for _ in range(pages):
-        if not (numbers := set(re.findall(r'name="q(\d+)"', response.text))):
+        if not (numbers := set(re.findall(r'name="(q(\d+)\w*)"', response.text))):
             break
-        answers = {f"q{number}": choose(int(number)) for number in numbers}
+        answers = {name: choose(int(number)) for name, number in numbers}
         path = response.request["PATH_INFO"]
         response = client.post(path, form_of(response) | answers, follow=True)
     return response

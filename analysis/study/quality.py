@@ -37,10 +37,10 @@ def dropout(results: Results) -> list[Share]:
 
 
 def failed_checks(results: Results) -> list[Share]:
-    """Among all who finished."""
+    """Among all who met each check, finished or not."""
     answers, shares = results.answers, []
     for index, check in enumerate(results.checks, len(results.items)):
-        given = answers.value[(answers.item == index) & answers.finished[answers.who]]
+        given = answers.value[answers.item == index]
         shares.append(Share(check.name, int((given != check.expected).sum()), len(given)))
     return shares
 
@@ -51,26 +51,25 @@ def consistency(results: Results) -> list[Share]:
     if not answers.repeat.any():
         return []
     key = answers.who * len(results.items + results.checks) + answers.item
-    usable = (answers.value != NO_ANSWER) & answers.finished[answers.who]
+    usable = (answers.value != NO_ANSWER) & results.people(excluded=True)[answers.who]
     first, again = (np.flatnonzero(usable & (answers.repeat == each)) for each in (False, True))
     _, in_first, in_again = np.intersect1d(key[first], key[again], return_indices=True)
     same = answers.value[first[in_first]] == answers.value[again[in_again]]
     kept = answers.excluded[answers.who[again[in_again]]] == ""
-    shares = [Share("all who finished", int(same.sum()), len(same))]
+    who = "all who started" if results.options.unfinished else "all who finished"
+    shares = [Share(who, int(same.sum()), len(same))]
     return shares + [Share("those not excluded", int(same[kept].sum()), int(kept.sum()))] * (
         not kept.all()
     )
 
 
 def exclusions(results: Results) -> list[Share]:
-    """One respondent can have several reasons."""
+    """Among all who started. One respondent can have several reasons."""
     answers = results.answers
     counts = {
         text: int((np.char.find(answers.excluded, key) >= 0).sum()) for key, text in REASONS.items()
     }
-    return [
-        Share(text, count, int(answers.finished.sum())) for text, count in counts.items() if count
-    ]
+    return [Share(text, count, len(answers.excluded)) for text, count in counts.items() if count]
 
 
 MEASURES = {

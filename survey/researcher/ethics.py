@@ -9,10 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from survey import exclusion
+from survey.bookmark import COOKIE, YEAR
 from survey.models import Design, FailedLogins, Import, Item, SentForm, Study
 from survey.researcher.shell import page
+from survey.sequence import page_count
 from survey.stopwatch import MAX_SECONDS, QUICK_SECONDS_PER_ITEM
-from survey.views import COOKIE, YEAR
 from survey.words import WORDS_BY_PLACE
 
 NOT_USED = "Empty in this study."
@@ -21,7 +22,7 @@ DAY = 24 * 60 * 60
 
 def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
     """Written by hand, so that a test fails for a new column until it is explained here."""
-    seconds = f"For each page, the seconds until it was first sent, up to {MAX_SECONDS}."
+    seconds = f"For each page, the seconds spent on it in all, up to {MAX_SECONDS}."
     seen_with = (
         "Until the respondent finishes, the newest row number at their last saved page. "
         "It tells drop-outs from those under way without a clock."
@@ -42,7 +43,7 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
             "seen_with": seen_with if study.items_per_respondent else NOT_USED,
             "finished": "Whether the last page was sent.",
             "quick": f"Whether they took under {QUICK_SECONDS_PER_ITEM} second per histogram.",
-            "excluded": "Which exclusion rules apply, if any." if rules else NOT_USED,
+            "excluded": "Which rules exclude them, by their saved pages." if rules else NOT_USED,
         },
         "survey_answer": {
             "id": "A row number. It follows the order of saving, and is never exported.",
@@ -58,7 +59,10 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
 def other_tables() -> list[tuple[str, str, list[str]]]:
     """Those that hold nothing about a single respondent, each with its columns."""
     purposes: dict[type[Model], str] = {
-        Study: "The study’s settings, and its counts of starts, withdrawals and answers",
+        Study: (
+            "The study’s settings; its counts of starts, withdrawals and answers; and hashes of "
+            "the latest withdrawal forms, which lead to no one"
+        ),
         Design: "Its study file, and any corrections of its wording",
         Item: "Its histograms, with their values",
         Import: "The day and wave of each import; neither the file nor its name",
@@ -88,7 +92,8 @@ def cookies() -> list[tuple[str, str, str]]:
         (
             COOKIE,
             "Respondents, once they start. A value for this study alone that keeps their place, "
-            "and the moment of starting, which is never stored on the server.",
+            "the moment of starting, and the choices on a page that is not yet saved. The server "
+            "stores none of these.",
             f"{YEAR // DAY} days",
         ),
         (
@@ -96,12 +101,11 @@ def cookies() -> list[tuple[str, str, str]]:
             "Researchers only. Keeps them logged in.",
             f"{settings.SESSION_COOKIE_AGE // DAY} days",
         ),
-        ("messages", "Researchers only. Carries a confirmation to the next page.", "One page"),
     ]
 
 
 def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
-    in_use = study.words_in_use
+    in_use, examples = study.words_in_use, {"page": 1, "pages": page_count(study), "number": 1}
     return page(
         request,
         "researcher/ethics",
@@ -115,7 +119,7 @@ def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
         other_tables=other_tables(),
         cookies=cookies(),
         words=[
-            (place, [study.say(key) for key in words if key in in_use])
+            (place, [study.say(key, **examples) for key in words if key in in_use])
             for place, words in WORDS_BY_PLACE.items()
         ],
         items=study.items.defer("data", "picture", "recipe"),

@@ -3,16 +3,23 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from generator.errors import InputError
+from generator.errors import InputError, counted
 from survey import lifecycle
 from survey.models import Study
+from survey.researcher.shell import confirmation
 
+# Each has its function, its message, and the page that follows.
 CHANGES = {
-    "open": (lifecycle.open_study, "The study is open."),
-    "close": (lifecycle.close_study, "The study is closed. Those under way may still finish."),
-    "remove_simulated": (lifecycle.remove_simulated, "The simulated respondents are removed."),
+    "open": (lifecycle.open_study, "The study is open.", "admin:study"),
+    "close": (
+        lifecycle.close_study,
+        "The study is closed. Those under way may still finish.",
+        "admin:study",
+    ),
+    "draft": (lifecycle.return_to_draft, "The study is a draft again.", "admin:design"),
 }
 
 
@@ -20,10 +27,22 @@ CHANGES = {
 def change_study_view(request: HttpRequest, study: Study) -> HttpResponse:
     if (action := request.POST.get("action", "")) not in CHANGES:
         return HttpResponseBadRequest("Unknown action.")
-    change, done = CHANGES[action]
+    change, done, then = CHANGES[action]
     try:
         change(study)
         messages.success(request, done)
     except InputError as error:
         messages.error(request, str(error))
-    return redirect("admin:study", study.slug)
+    return redirect(then, study.slug)
+
+
+def remove_simulated_view(request: HttpRequest, study: Study) -> HttpResponse:
+    back = reverse("admin:study", args=[study.slug])
+    if study.simulated and request.method != "POST":
+        who = counted(study.respondents.count(), "simulated respondent")
+        after = "Their answers go too. The study can then take real respondents and imports."
+        return confirmation(request, study, f"Remove {who}?", after, "Remove them", back)
+    if study.simulated:
+        lifecycle.remove_simulated(study)
+        messages.success(request, "The simulated respondents are removed.")
+    return redirect(back)

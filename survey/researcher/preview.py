@@ -3,39 +3,38 @@
 from random import Random
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 
 from survey.models import Respondent, Study
 from survey.pages import Pages
+from survey.picture_views import picture_of
 from survey.questions import questions_on_page, take_choices
 from survey.sequence import deal, layout_of
-from survey.views import picture_of
 
 SAMPLE_CODE = "0000-0000-0000-0000"
 
 
 def preview_view(request: HttpRequest, study: Study, step: str = "") -> HttpResponse:
     base = reverse("admin:preview", args=[study.slug])
-    pages, sent = Pages(request, study, base, preview=True), request.method == "POST"
+    pages, sent = Pages(request, study, base, "preview", preview=True), request.method == "POST"
     match step:
         case "":
-            return redirect(f"{base}1/") if sent and pages.consented else pages.welcome()
+            return pages.to("1/") if sent and pages.consented else pages.welcome()
         case "thanks":
-            return pages.thanks(SAMPLE_CODE)
+            return pages.thanks(SAMPLE_CODE, "excluded" in request.GET)
         case "withdraw":
-            return pages.withdraw(SAMPLE_CODE, sent or None)
+            return pages.to("withdraw/?done") if sent else pages.withdraw(SAMPLE_CODE)
         case "next":
-            return redirect(base)
+            return pages.to() if sent else pages.next_person(SAMPLE_CODE, 1)
     # One draw for each login, so that the pages fit together.
     draw = Random(request.session.session_key)
     respondent = Respondent(pages=deal(study, layout_of(study), {}, draw))
     if step not in map(str, range(1, len(respondent.pages) + 1)):
-        return redirect(f"{base}thanks/")
+        return pages.to("thanks/")
     number = int(step)
     questions = questions_on_page(study, respondent, number)
-    if sent and take_choices(study, questions, request.POST):
-        return redirect(f"{base}{number + 1}/")
+    if sent and (pages.aside(number) or take_choices(study, questions, request.POST)):
+        return pages.to(pages.aside(number) or f"{number + 1}/")
     return pages.questions(respondent, number, questions)
 
 

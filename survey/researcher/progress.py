@@ -32,10 +32,12 @@ def with_progress(
             yield step(done=done)
         try:
             finish()
+            response["Location"] = then  # too late for the browser, but not for `once`
             yield step(then=then) + bottom
         except InputError as error:
             yield step(error=error) + bottom
 
     # Neither gzip nor a proxy may hold the steps back.
     headers = {"Content-Encoding": "identity", "X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(parts(), headers=headers)
+    response = StreamingHttpResponse(parts(), headers=headers)
+    return response

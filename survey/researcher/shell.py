@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from typing import cast
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import admin
@@ -27,6 +28,8 @@ def page(
 ) -> TemplateResponse:
     context |= admin.site.each_context(request)
     context |= {"title": title, "study": study, "upload_limit": settings.MAX_UPLOAD_MEGABYTES}
+    host = urlsplit(settings.PUBLIC_URL or origin_of(request)).hostname or ""
+    context["link_is_local"] = host in {"localhost", "::1", "0.0.0.0"} or host.startswith("127.")
     if study:
         context["link"] = study.link(origin_of(request))
     return TemplateResponse(request, f"{template}.html", context)
@@ -71,11 +74,12 @@ def counts(study: Study) -> dict[str, int]:
     found: dict[str, int] = study.respondents.aggregate(
         started=Count("pk"),
         done=Count("pk", filter=Q(finished=True)),
+        usable=Count("pk", filter=Q(finished=True, excluded="")),
         imported=Count("pk", filter=Q(source=Respondent.Source.IMPORTED)),
         hasty=Count("pk", filter=Q(quick=True)),
         set_aside=Count("pk", filter=~Q(excluded="")),
     )
-    found["over_quota"] = max(0, found["done"] - study.quota) if study.quota else 0
+    found["over_quota"] = max(0, found["usable"] - study.quota) if study.quota else 0
     if study.is_overdue:
         late = study.answers.filter(
             date__gt=study.last_day,

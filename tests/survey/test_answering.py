@@ -21,7 +21,7 @@ def stored():
 
 
 def checked(response):
-    return dict(re.findall(r'name="(q\d+)" value="(\w+)" checked', response.text))
+    return dict(re.findall(r'name="(q\d+)_\w+" value="(\w+)" checked', response.text))
 
 
 def test_opening_the_link_stores_nothing(study, client, django_assert_num_queries):
@@ -81,13 +81,16 @@ def test_a_finished_browser_is_thanked_and_changes_nothing(started):
     started.post("/s/small/1/", FIRST)
     started.post("/s/small/2/", SECOND)
     for path in ("", "1/", "3/"):
-        assert started.post(f"/s/small/{path}", {"q1": 3, "q2": 3}).url == "/s/small/thanks/"
+        assert started.post(f"/s/small/{path}", FIRST).url == "/s/small/thanks/"
+    late = started.post("/s/small/1/", {"q1": 3, "q2": 2}, follow=True)
+    assert "came after you had finished, and was not saved" in late.text
+    assert "not saved" not in started.post("/s/small/2/", SECOND, follow=True).text
     assert stored() == [1, 2, 4] and Respondent.objects.count() == 1
 
 
 @pytest.mark.parametrize("bad", ["", "0", "5", "-1", "2.0", "٢", "skip", "<b>", "\0", "9" * 5000])
 def test_a_bad_answer_brings_the_page_back(started, bad):
-    response = started.post("/s/small/1/", {"q1": "3", "q2": bad})
+    response = started.post("/s/small/1/", {"q1": "3", "q2": bad}, follow=True)
     assert checked(response) == {"q1": "3"}
     assert 'id="q2-problem"' in response.text and 'id="q1-problem"' not in response.text
     assert stored() == []
@@ -101,6 +104,24 @@ def test_skipping_where_it_is_allowed(make_study, client):
     assert stored() == [2, None]
     client.post("/s/small/1/", {"q1": "skip", "q2": "1"})
     assert stored() == [None, 1]
+    client.post("/s/small/2/", {"q3": "skip"})
+    assert stored() == [None, 1, None]
+
+
+def test_a_page_without_any_choice_is_not_skipped(make_study, client):
+    make_study("allow_skip = true")
+    form = form_of(client.post("/s/small/", follow=True))
+    assert "needs an answer" in client.post("/s/small/1/", form, follow=True).text
+    assert stored() == []
+
+
+@pytest.mark.parametrize(("button", "step"), [("back", "1/"), ("withdraw", "withdraw/")])
+def test_the_other_buttons_keep_choices_without_finishing(started, button, step):
+    started.post("/s/small/1/", FIRST)
+    assert started.post("/s/small/2/", SECOND | {"go": button}).url == f"/s/small/{step}"
+    started.post("/s/small/1/", FIRST | {"q2": "3", "go": "withdraw"})
+    assert stored() == [1, 3] and not Respondent.objects.get().finished
+    assert checked(started.get("/s/small/2/")) == SECOND
 
 
 def test_a_page_is_saved_whole_or_not_at_all(started, monkeypatch):
@@ -135,13 +156,29 @@ def test_a_form_without_its_cookie_is_told_why(study):
     assert response.status_code == 403 and "Allow cookies" in response.text
 
 
-def test_an_expired_form_comes_back_unsaved_with_its_choices(started):
+def test_a_page_outlives_its_token_but_needs_its_run(started):
     browser = Client(enforce_csrf_checks=True)
     browser.cookies = started.cookies
-    response = browser.post("/s/small/1/", FIRST | {"csrfmiddlewaretoken": "x" * 64})
-    assert "had expired" in response.text and checked(response) == FIRST and stored() == []
-    browser.post("/s/small/1/", form_of(response))
+    form = form_of(started.get("/s/small/1/")) | FIRST | {"csrfmiddlewaretoken": "x" * 64}
+    assert browser.post("/s/small/1/", FIRST).status_code == 403
+    for forged in ("", "0" * 12):
+        browser.post("/s/small/1/", form | {"run": forged})
+    assert stored() == []
+    browser.post("/s/small/1/", form)
     assert stored() == [1, 2]
+
+
+def test_other_expired_forms_come_back_undone(study):
+    browser, expired = Client(enforce_csrf_checks=True), {"csrfmiddlewaretoken": "x" * 64}
+    browser.get("/s/small/")
+    again = browser.post("/s/small/", expired)
+    assert "had expired" in again.text and not Respondent.objects.exists()
+    browser.post("/s/small/", form_of(again))
+    again = browser.post("/s/small/withdraw/", form_of(browser.get("/s/small/withdraw/")) | expired)
+    assert "had expired" in again.text and "no-store" in again["Cache-Control"]
+    assert Respondent.objects.exists()
+    browser.post("/s/small/withdraw/", form_of(again))
+    assert not Respondent.objects.exists()
 
 
 def test_a_page_costs_a_fixed_few_queries(started, django_assert_max_num_queries):

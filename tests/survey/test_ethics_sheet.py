@@ -36,12 +36,13 @@ def test_every_cookie_word_and_picture_is_on_the_sheet(make_study, admin_client)
     response = admin_client.get(SHEET)
     sheet = text_of(response)
     cookies = sheet.split("Every cookie")[1].split("All that")[0]
-    assert len(names := {*browser.cookies, *admin_client.cookies}) == 4
+    assert len(names := {*browser.cookies, *admin_client.cookies}) == 3
     assert all(f" {name} " in cookies for name in names)
     for page in pages:
         for text in re.findall(r">\s*([^<>]*[a-z]{2}[^<>]*?)\s*<", page.text.split("<main>")[1]):
-            pattern = re.sub(r"\d+", r"(\\d+|\\{\\w+\\})", re.escape(re.sub(r"^\d+\. ", "", text)))
+            pattern = re.sub(r"\d+", r"\\d+", re.escape(re.sub(r"^\d+\. ", "", text)))
             assert re.search(pattern, sheet), text
+    assert "{" not in sheet
     assert all(item.picture_digest in response.text for item in study.items.all())
 
 

@@ -2,19 +2,15 @@ import random
 import re
 from collections import Counter
 from itertools import chain
-from unittest.mock import Mock
 
 import pytest
-from django.db import OperationalError
 from django.test import Client
 
 from survey import participation, stopwatch, visits
 from survey.design import pictures
-from survey.models import Answer, Respondent
+from survey.models import Respondent
 from survey.questions import questions_on_page
-from survey.words import WORDS
-from tests.conftest import SMALL
-from tests.support import EVERYTHING, code_on, form_of, take_part, text_of
+from tests.support import code_on, form_of, take_part, text_of
 
 ITEM = '[[items]]\nname = "%s"\nfamily = "exponential"\nn = 20\n%s\n'
 
@@ -165,7 +161,7 @@ def test_seconds_are_durations(make_study, client, export, monkeypatch, least, r
     monkeypatch.setattr(stopwatch, "time", type("", (), {"time": lambda: clock[0]}))
     form = form_of(client.post("/s/small/", follow=True))
     clock[0] += 4
-    form = form_of(client.post("/s/small/1/", form))  # comes back, unanswered
+    form = form_of(client.post("/s/small/1/", form, follow=True))  # comes back, unanswered
     clock[0] += 8.5
     for _ in "double click":
         response = client.post("/s/small/1/", form | {"q1": 1, "q2": 1}, follow=True)
@@ -179,7 +175,7 @@ def test_seconds_are_durations(make_study, client, export, monkeypatch, least, r
 
 def test_no_seconds_are_kept_unasked(study, client, export):
     client.post("/s/small/")
-    client.post("/s/small/1/", {"q1": 1, "q2": 1, "shown": stopwatch.start(1)})
+    client.post("/s/small/1/", {"q1": 1, "q2": 1})
     assert Respondent.objects.get().seconds == []
 
 
@@ -188,85 +184,77 @@ def test_the_last_page_leads_back_to_the_panel(make_study, client):
     assert "C0DE" not in client.post("/s/small/", follow=True).text
     assert "C0DE" not in client.get("/s/small/thanks/", follow=True).text
     last = take_part(client).text
-    assert ">C0DE<" in last and 'href="https://panel.example/?a=1&amp;cc=C0DE"' in last
-
-
-@pytest.mark.parametrize(("setting", "people"), [("true", 2), ("false", 1)])
-def test_the_next_person_on_a_shared_device(make_study, setting, people):
-    make_study(f"shared_device = {setting}")
-    browser, codes = Client(enforce_csrf_checks=True), set()
-    for _ in range(2):
-        token = form_of(browser.get("/s/small/withdraw/"))
-        codes.add(code_on(take_part(browser, **token)))
-        browser.post("/s/small/next/", token)
-    assert len(codes) == Respondent.objects.filter(finished=True).count() == people
-
-
-def test_a_code_withdraws_its_own_answers_from_any_device(study, make_study, client, admin_client):
-    make_study(slug="other")
-    code = code_on(take_part(client, choose=lambda _: 4))
-    take_part(Client())
-    assert code.replace("-", "").lower() not in str(list(Respondent.objects.values())).lower()
-    admin_client.post("/admin/studies/small/change/", {"action": "close"})
-    for slug, wrong in [("small", ""), ("small", code[:-1]), ("other", code)]:
-        assert "No answers have" in Client().post(f"/s/{slug}/withdraw/", {"code": wrong}).text
-    typed = " " + code.lower().replace("-", " ").replace("0", "o")
-    assert "are deleted" in Client().post("/s/small/withdraw/", {"code": typed}).text
-    assert list(Answer.objects.values_list("value", flat=True)) == [2, 2, 2]
-    assert "started 1 finished 1 withdrew 1" in text_of(admin_client.get("/admin/studies/small/"))
-
-
-def test_someone_under_way_can_withdraw(study, client):
-    take_part(client, pages=1)
-    client.post("/s/small/withdraw/", form_of(client.get("/s/small/withdraw/")))
-    assert not Respondent.objects.exists() and not Answer.objects.exists()
+    link = last.index('href="https://panel.example/?a=1&amp;cc=C0DE"')
+    assert link < last.index(">C0DE<") < last.index("are saved") and "close" not in last
 
 
 def test_the_highest_option_reaches_the_results(make_study, client, export):
     make_study("highest_option = 6")
     assert "5 6 or more" in text_of(client.post("/s/small/", follow=True))
-    assert "not saved" in client.post("/s/small/1/", {"q1": 7, "q2": 1}).text
+    assert "not saved" in client.post("/s/small/1/", {"q1": 7, "q2": 1}, follow=True).text
     take_part(client, choose=lambda _: 6)
     assert [row["votes_6"] for row in export("items")] == ["1"] * 3
     assert max(int(row["answer"]) for row in export("choices")) == 6
 
 
-def test_every_word_can_be_set(make_study, client, admin_client, monkeypatch):
-    own = {key: f"ש{number}ש" for number, key in enumerate(WORDS)}
-    settings = re.sub(
-        r"(?m)^(title|language|instr|question|options|consent|words).*", "", EVERYTHING
-    )
-    top = ["instructions", "question"]
-    study = make_study(
-        'title = "ש"\nlanguage = "he"\nconsent = "ש"\noptions = ["א", "ב", "ג"]\n'
-        + "".join(f'{"" if key in top else "words."}{key} = "{own[key]}"\n' for key in own),
-        settings,
-    )
-    assert study.words_in_english == []
-    seen = [client.get("/s/small/"), client.post("/s/small/")]
-    seen += [take_part(client, pages=0, consent="yes"), client.post("/s/small/1/", {"q1": "9"})]
-    strict = Client(enforce_csrf_checks=True)
-    seen.append(strict.post("/s/small/"))
-    strict.cookies = client.cookies
-    seen += [strict.post("/s/small/1/"), take_part(client, pages=3)]
-    with monkeypatch.context() as patch:
-        client.raise_request_exception = False
-        for error in (OperationalError, RuntimeError):
-            patch.setattr(participation, "save_page", Mock(side_effect=error))
-            seen.append(client.post("/s/small/4/"))
-    seen.append(last := take_part(client))
-    seen += [client.post("/s/small/withdraw/", {"code": c}) for c in ("", code_on(last))]
-    for changes in [{"state": "draft"}, {"state": "closed"}, {"simulated": True}]:
-        type(study).objects.update(**changes)
-        seen.append(client.get("/s/small/"))
-
-    markup = " ".join(response.text for response in seen)
-    assert [key for key in own if own[key] not in markup] == []
-    assert markup.count('<html lang="he" dir="rtl">') == len(seen)
-    text = re.sub(r"<[^>]+>", " ", markup) + " ".join(re.findall(r'alt="(.*?)"', markup))
-    assert set(re.findall("[a-z]+", text)) == {"http", "testserver", "s", "small", "withdraw"}
+def test_the_excluded_get_the_second_code_and_link_alone(make_study):
+    ending = 'completion_code = "PAID"\nreturn_url = "https://panel.example/?cc=PAID"\n'
+    check = ITEM % ("c", 'role = "check"\nexpected = 3')
+    items = 'title = "t"\n' + ITEM % ("a", "") + check
+    second = 'excluded_code = "LOOK"\nexcluded_url = "https://panel.example/?cc=LOOK"\n'
+    for slug, settings, shown in [("both", second, 2), ("code", second.split("\n")[0] + "\n", 1)]:
+        make_study(ending + settings, items, slug)
+        passed, failed = (take_part(Client(), slug, lambda _, k=k: k).text for k in (3, 1))
+        assert (passed.count("PAID"), passed.count("LOOK")) == (2, 0)
+        assert (failed.count("PAID"), failed.count("LOOK")) == (0, shown)
+    make_study(ending, items, "one")
+    assert take_part(Client(), "one").text.count("PAID") == 2
 
 
-def test_words_left_in_english_are_named(make_study):
-    left = make_study('language = "de"\nwords.start = "Los"\n', SMALL).words_in_english
-    assert {"next", "options"} <= set(left) and not {"start", "consent_agree"} & set(left)
+def test_the_quota_counts_those_whom_no_rule_excludes(checked_study, admin_client):
+    admin_client.post("/admin/studies/small/manage/", {"action": "closing", "quota": 1})
+    take_part(Client())
+    assert Client().get("/s/small/").status_code == 200
+    take_part(Client(), choose=lambda _: 3)
+    assert Client().get("/s/small/").status_code == 403
+    assert "over the quota" not in text_of(admin_client.get("/admin/studies/small/"))
+
+
+def test_a_failed_check_excludes_the_unfinished_too(checked_study, export):
+    take_part(Client(), pages=1)  # has not met the check
+    take_part(Client(), pages=2, choose=lambda _: 3)
+    take_part(failing := Client(), pages=2, choose=lambda _: 1)
+
+    def counted():
+        return sorted(row["a"] for row in export("ratings", "--include-unfinished") if row["a"])
+
+    assert counted() == ["3"]
+    [failures] = [row for row in export("quality") if row["measure"] == "failed_check"]
+    assert (failures["count"], failures["of"]) == ("1", "2")
+    failing.post("/s/small/2/", {"q3": 3})
+    assert counted() == ["1", "3"], "a correction takes the mark away"
+
+
+def test_simulated_dropouts_meet_the_same_rules(checked_study, command, export):
+    command("simulate", "small", "--respondents", 400, "--dropout", 1)
+    checks = [row for row in export("responses") if row["role"] == "check"]
+    assert {(row["answer"] == "3", row["excluded"]) for row in checks} == {
+        (True, ""),
+        (False, "failed_checks"),
+    }
+
+
+def test_a_long_pause_counts_as_an_hour_on_its_own_page(make_study, client, monkeypatch):
+    make_study("record_seconds = true")
+    clock = [1_900_000_000.0]
+    monkeypatch.setattr(stopwatch, "time", type("", (), {"time": lambda: clock[0]}))
+    client.post("/s/small/")
+    for seconds, page, form in [
+        (90_000, 1, {"q1": 1, "q2": 1}),
+        (4, 2, {"go": "back"}),
+        (50, 1, {}),
+        (3, 2, {"q3": 1}),
+    ]:
+        clock[0] += seconds
+        client.post(f"/s/small/{page}/", form)
+    assert Respondent.objects.get().seconds == [3600, 7]

@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from survey.models import Answer, Design, Item, Study
-from tests.support import code_on, take_part, text_of
+from tests.support import code_on, form_of, take_part, text_of
 
 STUDY = "/admin/studies/small/"
 
@@ -71,3 +71,49 @@ def test_deleting_says_what_goes_and_needs_the_name(study, make_study, admin_cli
     assert Answer.objects.count() == 9
     admin_client.post(STUDY + "delete/", {"name": "small"})
     assert [model.objects.count() for model in (Study, Design, Item, Answer)] == [1, 1, 3, 3]
+
+
+def test_an_opened_study_is_a_draft_again_until_someone_starts(study, client, admin_client):
+    def press(action):
+        return text_of(admin_client.post(STUDY + "change/", {"action": action}, follow=True))
+
+    assert "Opening fixes the attention checks" in press("draft")
+    assert client.post("/s/small/").status_code == 403
+    assert "Back to draft" in press("open")
+    client.post("/s/small/")
+    refused = press("draft")
+    assert "Someone has started" in refused and "Back to draft" not in refused
+    assert Study.objects.get().state == "open"
+
+
+def test_a_study_at_its_cap_says_so_and_can_be_closed(make_study, client, admin_client):
+    make_study("max_starts = 1")
+    client.post("/s/small/")
+    page = text_of(admin_client.get(STUDY))
+    assert "At its cap" in page and "Close study" in page and "Open study" not in page
+
+
+def test_removing_simulated_respondents_asks_first(study, command, admin_client):
+    command("simulate", "small", "--respondents", 3)
+    assert "Remove 3 simulated" in text_of(admin_client.get(STUDY + "simulated/remove/"))
+    assert Answer.objects.count() == 9
+    admin_client.post(STUDY + "simulated/remove/")
+    assert not Answer.objects.exists() and not Study.objects.get().simulated
+
+
+def test_a_form_sent_twice_is_handled_once(study, admin_client):
+    form = form_of(admin_client.get(STUDY + "manage/")) | {"action": "copy", "slug": "again"}
+    for _ in range(2):
+        assert admin_client.post(STUDY + "manage/", form).url == "/admin/studies/again/design/"
+    for action, state in [("close", "closed"), ("open", "open"), ("close", "closed")]:
+        admin_client.post(STUDY + "change/", form | {"action": action})
+        assert Study.objects.get(slug="small").state == state
+
+
+@pytest.mark.parametrize("public", ["", "https://study.example.org"])
+def test_a_link_that_no_one_else_can_open_says_so(study, admin_client, settings, public):
+    settings.PUBLIC_URL = public
+    for path in ("/admin/", STUDY, STUDY + "share/"):
+        page = text_of(admin_client.get(path, headers={"host": "127.0.0.1:8000"}))
+        assert ("Only this computer" in page) == (not public)
+        assert f"{public or 'http://127.0.0.1:8000'}/s/small/" in page

@@ -35,7 +35,7 @@ def test_they_never_mix_with_real_ones(study, command, client, admin_client, imp
     with pytest.raises(InputError, match="simulated"):
         import_table("flat,pair,trio\n1,2,3\n")
 
-    admin_client.post("/admin/studies/small/change/", {"action": "remove_simulated"})
+    admin_client.post("/admin/studies/small/simulated/remove/")
     client.post("/s/small/")
     with pytest.raises(InputError, match="has real respondents"):
         command("simulate", "small", "--respondents", 3)
