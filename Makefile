@@ -3,13 +3,16 @@ BIN := .venv/bin
 # Each worker gets one thread: on small arrays, more only wait for each other.
 PYTEST := env OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-postgresql check benchmark
+.PHONY: run test test-browsers test-postgresql check benchmark
 
 run: .venv/installed
 	@$(BIN)/modesurvey serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m 'not further' $(ARGS)
+
+test-browsers: .venv/installed-dev
+	$(PYTEST) -m further $(ARGS)
 
 test-postgresql: .venv/installed-dev
 	$(BIN)/python -m benchmarks.postgres $(PYTEST) -m django_db $(ARGS)

@@ -28,7 +28,7 @@ def answer_all(page, label):
         heading = page.get_by_role("heading", level=1).inner_text()
         for group in page.get_by_role("group").all():
             group.get_by_label(label, exact=True).check()
-        page.get_by_role("button").click()
+        page.get_by_role("button").first.click()
         expect(page.get_by_role("heading", level=1)).not_to_have_text(heading)
 
 
@@ -63,7 +63,7 @@ def test_a_researcher_runs_a_grid_study_without_leaving_the_admin(browser, serve
     press(page, "Open study")
     expect(page.locator(".counts dd")).to_have_text(["0", "0", "16"])
 
-    link = page.locator(".overview a").inner_text()
+    link = page.locator(".overview a").first.inner_text()
     for _ in range(2):
         respondent = browser.new_context(java_script_enabled=False).new_page()
         respondent.goto(link)

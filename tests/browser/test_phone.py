@@ -45,7 +45,7 @@ def test_a_respondent_answers_and_a_researcher_downloads(browser, server):
             expect(label).to_have_text(LABELS[answer - 1])
             assert min(label.bounding_box()["width"], label.bounding_box()["height"]) >= 44
             label.tap()
-        page.get_by_role("button").tap()
+        page.get_by_role("button").first.tap()
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
 
     desk = browser.new_page()
@@ -93,11 +93,11 @@ def test_axe_finds_nothing_on_a_respondents_pages(browser, server, spare_link):
     check("What is stored")
     page.get_by_role("button").click()
     check("Page 1")
-    page.get_by_role("button").click()
+    page.get_by_role("button").first.click()
     check("not saved yet")
     for heading in ("Page 2", "Page 3", "Page 4", "Page 5", "Thank you"):
         answer_page(page)
-        page.get_by_role("button").click()
+        page.get_by_role("button").first.click()
         check(heading)
     for path, heading in [("/s/published-simulated/", "not open"), ("/s/no/", "not found")]:
         page.goto(server.url + path)
