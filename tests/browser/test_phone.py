@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.conftest import SMALL
 from tests.support import log_in, records, run
 
 LABELS = ["1 (or none)", "2", "3", "4 or more"]
@@ -116,3 +117,27 @@ def test_the_first_page_is_light_and_asks_no_other_host(browser, server, spare_l
     sizes = [request.sizes() for request in requests]
     total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
     assert 4000 < total <= 20_000, "the welcome page is counted too"
+
+
+BROKEN_WORDS = """[...document.querySelectorAll("label")].flatMap(({lastChild: text}) =>
+  [...text.data.matchAll(/\\S+/g)].filter(word => {
+    const range = new Range();
+    range.setStart(text, word.index);
+    range.setEnd(text, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+  }).map(String))"""
+
+
+def test_no_label_breaks_within_a_word(browser, server, spare_link, tmp_path):
+    options = 'options = ["eine Häufung", "zwei Häufungen", "drei Häufungen", "vier oder mehr"]'
+    (source := tmp_path / "german.toml").write_text(options + SMALL, encoding="utf-8")
+    assert run(server.data, "create_study", source, "--open").returncode == 0
+    page = phone(browser)
+    for link in (spare_link, server.url + "/s/german/"):
+        page.goto(link)
+        page.get_by_role("button").click()
+        page.wait_for_url("**/1/")
+        for width, size in [(375, "100%"), (375, "200%"), (320, "100%"), (1280, "100%")]:
+            page.set_viewport_size({"width": width, "height": 667})
+            page.evaluate(f"document.documentElement.style.fontSize = '{size}'")
+            assert page.evaluate(BROKEN_WORDS) == [], (link, width, size)

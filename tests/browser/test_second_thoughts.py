@@ -85,7 +85,7 @@ def start(browser, setting, query):
 
 
 def withdraw(phone):
-    phone.press("http")
+    phone.press("Withdraw")
     return phone.press("Delete my answers")
 
 
@@ -118,7 +118,7 @@ def test_the_next_person_has_a_code_of_their_own(start, stored, slug):
     withdraw(phone)
     start(slug, phone).answer(1, 2, 3)
     assert phone.code != code
-    phone.press("http")
+    phone.press("Withdraw")
     phone.value(f"document.getElementById('code').value = '{code}'")
     phone.press("Delete my answers")
     assert "No answers have this code" in phone.text and stored() == [[1, 2, 3]]
@@ -163,7 +163,7 @@ def test_a_second_tap_neither_skips_nor_fails(start, stored):
     wait_until(lambda: stored() != [[2]] or "needs an answer" in phone.text)
     assert stored() == [[2]]
     phone.answer("skip", 3)
-    phone.press("http")
+    phone.press("Withdraw")
     # The first tap reaches the server, and its page never reaches the browser.
     phone.value("document.forms[0].target = 'unseen'")
     phone.click("//button")
