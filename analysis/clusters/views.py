@@ -22,7 +22,8 @@ from generator.drawing import svg
 from generator.errors import InputError
 from generator.matrix import read_sheet
 from generator.tables import read_table
-from survey.researcher.shell import carried, download, page, sent_file
+from survey.researcher.chosen_file import needed_file
+from survey.researcher.shell import download, page
 
 
 class Choices(forms.Form):
@@ -55,16 +56,15 @@ def clusters_view(request: HttpRequest) -> HttpResponse:
 
 def _analyse(request: HttpRequest, context: dict[str, Any]) -> HttpResponse | None:
     """Fills `context` as far as it gets. Returns the labelled table, if that was asked for."""
-    file, form, sent = sent_file(request), context["form"], request.POST
-    context["carried"] = carried(file)
+    file, form, sent = needed_file(request, context), context["form"], request.POST
     if not form.is_valid():
         raise InputError("Correct the choices marked below.")
     choices = {key: value for key, value in form.cleaned_data.items() if value}
     table = read_table(file, choices.pop("encoding", None), choices.pop("sheet", None))
     sheet = read_sheet(table)
-    # The columns that were ticked in another sheet say nothing about this one.
+    # The columns that were ticked in another file or sheet say nothing about this one.
     context["shown_sheet"] = form.cleaned_data["sheet"]
-    same = sent.get("shown_sheet") == context["shown_sheet"]
+    same = "file" not in request.FILES and sent.get("shown_sheet") == context["shown_sheet"]
     ticked, outcome = (sent.getlist("column"), sent.get("outcome", "")) if same else ([], "")
     context["columns"] = [(f"#{at}", title) for at, title in enumerate(sheet.titles, 1)]
     context |= {"ticked": ticked, "outcome": outcome}

@@ -1,15 +1,18 @@
 """The pages of results."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from analysis.dashboard.requests import query, results_for, toggled
 from analysis.figures import CURVES
 from analysis.methods import METHODS
+from analysis.models import OwnMethod
 from analysis.study import own_methods, quality
 from analysis.study.catalogue import TABLES
 from analysis.study.results import Results
@@ -18,8 +21,9 @@ from generator.errors import InputError
 from generator.tables import read_table
 from survey import bursts
 from survey.models import Study
+from survey.researcher.chosen_file import needed_file
 from survey.researcher.progress import with_progress
-from survey.researcher.shell import counts, page, sent_file
+from survey.researcher.shell import confirmation, counts, page
 
 QUICKLY_COMPUTED = 30
 
@@ -86,25 +90,31 @@ def item_view(request: HttpRequest, study: Study, position: int) -> HttpResponse
 
 
 def own_methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
-    results, error = results_for(request, study), None
+    if "remove" in request.GET:
+        return _remove_method(request, study, request.GET["remove"])
+    results = results_for(request, study)
+    context: dict[str, Any] = {"section": "methods", "built_in": METHODS.items()}
     if request.method == "POST":
         try:
-            if name := request.POST.get("remove"):
-                own_methods.remove_method(study, name)
-                messages.success(request, f"{name} is removed.")
-                return redirect("admin:own_methods", study.slug)
-            table = read_table(sent_file(request))
+            table = read_table(needed_file(request, context))
             name = own_methods.add_method(study, request.POST.get("method", ""), table)
             messages.success(request, f"{name} is now part of the comparison.")
             return redirect("admin:study", study.slug)
         except InputError as refusal:
-            error = refusal
-    return _first_computed(request, results, ["methods"]) or _page(
-        request,
-        results,
-        "own_methods",
-        "Methods",
-        section="methods",
-        error=error,
-        built_in=METHODS.items(),
-    )
+            context["error"] = refusal
+    elif progress := _first_computed(request, results, ["methods"]):
+        return progress
+    return _page(request, results, "own_methods", "Methods", **context)
+
+
+def _remove_method(request: HttpRequest, study: Study, name: str) -> HttpResponse:
+    back = reverse("admin:own_methods", args=[study.slug])
+    if not OwnMethod.objects.filter(study=study, name=name).exists():
+        messages.info(request, "That method is removed already.")
+    elif request.method == "POST":
+        own_methods.remove_method(study, name)
+        messages.success(request, f"{name} is removed.")
+    else:
+        consequence = "Its picks are deleted. To compare it again, upload them again."
+        return confirmation(request, study, f"Remove {name}?", consequence, "Remove", back)
+    return redirect(back)

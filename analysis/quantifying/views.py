@@ -24,11 +24,11 @@ from generator.errors import InputError
 from generator.families import MAX_VALUES
 from generator.files import UserFile, check_size
 from generator.tables import read_table
-from survey.design.creation import version_of
-from survey.design.files import source_note, stored_toml
+from survey.design.files import source_note
 from survey.models import Study
 from survey.researcher.builder import Editor
-from survey.researcher.shell import carried, download, page, researcher, sent_file
+from survey.researcher.chosen_file import chosen_file, needed_file
+from survey.researcher.shell import carried, download, page, researcher
 from survey.teams import studies_of
 
 
@@ -46,7 +46,7 @@ def quantify_view(request: HttpRequest) -> HttpResponseBase:
 
 def _act(request: HttpRequest, context: dict[str, Any]) -> HttpResponseBase | None:
     """Fills `context` as far as it gets."""
-    sent, file = request.POST, _file(request)
+    sent, file = request.POST, _file(request, context)
     reading = {key: sent.get(key, "").strip() for key in ("encoding", "sheet")}
     table = read_table(file, **reading)
     columns = {f"#{at + 1}": title for at, title in numeric_columns(table).items()}
@@ -69,12 +69,12 @@ def _act(request: HttpRequest, context: dict[str, Any]) -> HttpResponseBase | No
     return _add_to_study(request, file, result) if "add" in sent else None
 
 
-def _file(request: HttpRequest) -> UserFile:
+def _file(request: HttpRequest, context: dict[str, Any]) -> UserFile:
     pasted = request.POST.get("pasted", "")
     if not pasted.strip():
-        return sent_file(request)
-    if "file" in request.FILES:
-        raise InputError("Choose a file or paste a table, but not both.")
+        return needed_file(request, context)
+    if chosen_file(request, context):
+        raise InputError("Use a file or a pasted table, but not both.")
     file = UserFile("pasted", pasted.encode())
     check_size("The pasted text", len(file.content), settings.MAX_UPLOAD_MEGABYTES)
     return file
@@ -91,17 +91,12 @@ def _add_to_study(
     study = _drafts(request).filter(slug=request.POST.get("study", "")).first()
     if study is None:
         raise InputError("Choose one of your draft studies.")
-    # This form shows nothing of the design, so it adds to whichever version is stored now.
-    version = version_of(stored_toml(study))
     editor = Editor(request, study)
-    editor.version = version
-    editor.content["items"].append(
-        {
-            "name": request.POST.get("item", "").strip() or result.column.title,
-            "family": "values",
-            "bins": len(histogram_of(result).counts),
-            "source": source_note(file, result.column),
-            "values": result.column.values,
-        }
-    )
-    return editor.save(editor.content)
+    entry = {
+        "name": request.POST.get("item", "").strip() or result.column.title,
+        "family": "values",
+        "bins": len(histogram_of(result).counts),
+        "source": source_note(file, result.column),
+        "values": result.column.values,
+    }
+    return editor.save_entries([*editor.entries, entry], f"The item {entry['name']} is added.")

@@ -12,6 +12,7 @@ FILES = """# Codebook
 - `report.html`: all results, in one page that needs no other file.
 - `methods.txt`: a methods paragraph, filled in from what was done.
 - `study.toml`: the design. `modesurvey create_study study.toml` makes the same stimuli.
+  A panel's codes and links are left out, and `[…]` stands where a text repeated one.
 - `stimuli/N.svg`: the picture that respondents saw of the design's Nth item.
 - `figures/`: the report's figures, and in `items.pdf` each item's centres and curves.
 - `run.json`: versions, seeds and options.

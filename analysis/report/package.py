@@ -4,6 +4,7 @@ import io
 import json
 import platform
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +17,7 @@ from django.template.loader import render_to_string
 
 from analysis.report.codebook import codebook
 from analysis.report.paragraph import methods_paragraph
+from analysis.report.withholding import Withheld
 from analysis.study.catalogue import TABLES, rows_of
 from analysis.study.computed import LIBRARIES, PARTS, SEEDS
 from analysis.study.figures import FIGURES, item_sheet
@@ -25,7 +27,6 @@ from analysis.study.sections import SECTIONS
 from generator.csv_output import write_rows
 from generator.drawing import booklet, render
 from survey.database import snapshot
-from survey.design.files import study_file
 
 # With a panel's own records, these could point to a person.
 WITHHELD = {"date", "seconds", "quick"}
@@ -43,9 +44,9 @@ def write_package(results: Results, output: IO[bytes], note: Callable[[str], obj
 
 
 def _files(results: Results, note: Callable[[str], object]) -> Iterator[tuple[str, str | bytes]]:
-    versions = _versions()
-    paragraph = methods_paragraph(results, versions)
-    yield "study.toml", study_file(results.study)
+    versions, withheld_codes = _versions(), Withheld(results.study)
+    paragraph = methods_paragraph(results, versions, withheld_codes.hidden)
+    yield "study.toml", withheld_codes.study_file()
     yield "methods.txt", paragraph + "\n"
     yield "recompute.py", Path(__file__).with_name("recompute.py").read_bytes()
     seeds = {
@@ -78,7 +79,7 @@ def _files(results: Results, note: Callable[[str], object]) -> Iterator[tuple[st
     yield "figures/items.pdf", booklet(map(item_sheet, results.items, results.analyses))
     for position, picture in results.shown.values_list("position", "picture"):
         yield f"stimuli/{position}.svg", picture
-    yield "report.html", _html(results, paragraph)
+    yield "report.html", _html(results, withheld_codes.hidden(results.study.title), paragraph)
 
 
 def _versions() -> dict[str, str]:
@@ -87,8 +88,10 @@ def _versions() -> dict[str, str]:
     return own | {name: version(name) for name in libraries}
 
 
-def _html(results: Results, paragraph: str) -> str:
-    shared = {"results": results, "study": results.study, "report": True}
+def _html(results: Results, title: str, paragraph: str) -> str:
+    study = copy(results.study)
+    study.title = title
+    shared = {"results": results, "study": study, "report": True}
     chapters = [
         (
             key,

@@ -1,18 +1,23 @@
 """A methods paragraph, from what the study really did."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from analysis.methods import METHODS
 from analysis.statistics.resampling import INTERVALS
 from analysis.study.results import Results
 from survey import exclusion
+from survey.design import corrections
 from survey.models import Respondent
 from survey.sequence import layout_of
 
 
-def methods_paragraph(results: Results, versions: Mapping[str, str]) -> str:
-    return " ".join([*_design(results), *_respondents(results), *_analysis(results, versions)])
+def methods_paragraph(
+    results: Results, versions: Mapping[str, str], shown: Callable[[str], str]
+) -> str:
+    """The researcher's own texts pass through `shown` before they are quoted."""
+    design = [*_design(results, shown), *_corrections(results, shown)]
+    return " ".join([*design, *_respondents(results), *_analysis(results, versions)])
 
 
 def _range(numbers: list[int]) -> str:
@@ -20,7 +25,7 @@ def _range(numbers: list[int]) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
-def _design(results: Results) -> Iterator[str]:
+def _design(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
     study, items = results.study, results.items
     families = Counter(item.recipe["family"] for item in items)
     yield (
@@ -41,8 +46,8 @@ def _design(results: Results) -> Iterator[str]:
     skipping = "could" if study.allow_skip else "could not"
     yield (
         f"On modesurvey’s pages, each respondent saw {subset} of them, {study.items_per_page} to a "
-        f"page, in {study.order} order, and answered “{study.say('question')}” with one of "
-        f"{answers}; items {skipping} be skipped."
+        f"page, in {study.order} order, and answered “{shown(study.say('question'))}” with one "
+        f"of {answers}; items {skipping} be skipped."
     )
     extras = {
         "practice items": len(layout_of(study).practice),
@@ -53,6 +58,12 @@ def _design(results: Results) -> Iterator[str]:
         yield f"They also met {listed}, which are not part of the agreement."
     if study.consent:
         yield "They gave consent before starting."
+
+
+def _corrections(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
+    days = corrections.by_day(results.study, shown)
+    if listed := "; ".join(f"on {day}, {', '.join(made)}" for day, made in days):
+        yield f"After the first answer, these were corrected: {listed}."
 
 
 def _respondents(results: Results) -> Iterator[str]:

@@ -110,11 +110,15 @@ def _grid(entry: Entry, place: str, problems: list[Problem]) -> dict[str, list[A
     return usable
 
 
+def family_of(entry: Entry) -> str:
+    return str(entry.get("family")).strip().lower()
+
+
 def _expand(
     entry: Entry, grid: dict[str, list[Any]], place: str, problems: list[Problem]
 ) -> Iterator[Recipe]:
-    family = FAMILIES.get(str(entry.get("family")).lower())
-    names = grids.names(str(entry.get("name")).strip(), grid)
+    family = FAMILIES.get(family_of(entry))
+    names = grids.names_of(entry | {"grid": grid})
     for name, combination in zip(names, grids.combinations(grid), strict=True):
         keys = entry | combination
         own = {key: keys[key] for key in keys.keys() & ItemSettings.model_fields}

@@ -11,8 +11,9 @@ from generator.columns import Column, read_column
 from generator.errors import InputError
 from generator.families import MAX_VALUES
 from generator.files import UserFile, read_file
-from survey.design.checking import MAX_OWN_VALUES, CheckedDesign, Content, check
-from survey.design.grids import Entry
+from survey import lifecycle
+from survey.design.checking import MAX_OWN_VALUES, CheckedDesign, Content, check, family_of
+from survey.design.grids import Entry, names_of
 from survey.design.problems import Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, SLUG, SLUG_ADVICE, FileColumn
 from survey.design.sources import BUILT_IN
@@ -58,14 +59,16 @@ def parse(file: UserFile, folder: Path | None, title: str = "") -> CheckedDesign
 
 def _fetch_values(entry: Entry, folder: Path | None, place: str, problems: list[Problem]) -> None:
     keys = {key: entry.pop(key) for key in FileColumn.model_fields if key in entry}
-    if entry.setdefault("family", "values") != "values" or "values" in entry:
+    entry.setdefault("family", "values")
+    if family_of(entry) != "values" or "values" in entry:
         problems.append(Problem(place, "file", 'needs family = "values", and no values beside it'))
     entry["values"] = [0.0]  # so that the item's other keys are checked even if this fails
     if wanted := validate(FileColumn, keys, place, problems):
         try:
             file = read_file(_within(folder, wanted.file), tables.MAX_MEGABYTES)
             table = tables.read_table(file, wanted.encoding, wanted.sheet)
-            column = read_column(table, str(wanted.column or ""), MAX_VALUES)
+            title = "" if wanted.column is None else str(wanted.column)
+            column = read_column(table, title, MAX_VALUES)
             entry["values"] = column.values
             entry.setdefault("source", source_note(file, column))
         except InputError as error:
@@ -100,8 +103,19 @@ def stored_toml(study: Study) -> str:
     return Design.objects.get(study=study).toml
 
 
+def stored_content(study: Study) -> Content:
+    content = tomllib.loads(stored_toml(study))
+    # Version 0.2.0 made no items of these. Once people have answered, they never can have any.
+    spaced = [entry for entry in content["items"] if entry["family"] != entry["family"].strip()]
+    if spaced and lifecycle.why_frozen(study):
+        names = set(study.items.values_list("name", flat=True))
+        lost = [entry for entry in spaced if names_of(entry)[0] not in names]
+        content["items"] = [entry for entry in content["items"] if entry not in lost]
+    return content
+
+
 def study_file(study: Study) -> str:
     """It needs no other file, and gives the same stimuli again."""
-    content = tomllib.loads(stored_toml(study))
+    content = stored_content(study)
     content.pop("slug", None)
     return as_toml({"slug": study.slug} | content)

@@ -19,8 +19,9 @@ def combinations(grid: Mapping[str, list[Any]]) -> Iterator[Entry]:
     return (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
 
 
-def names(name: str, grid: Mapping[str, list[Any]]) -> list[str]:
+def names_of(entry: Entry) -> list[str]:
     """Each says what varies. Where that is too long, they are numbered."""
+    name, grid = str(entry.get("name")).strip(), entry.get("grid", {})
     varying = {key: values for key, values in grid.items() if len(values) > 1}
     spelt = [
         " ".join([name, *(f"{key}={_short(value)}" for key, value in each.items())])

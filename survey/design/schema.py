@@ -36,12 +36,16 @@ def _matching(pattern: str, fix: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _placeholders(text: str) -> set[str]:
+    return {found[1] for found in PLACEHOLDER.finditer(text)}
+
+
 def _wording_of(key: str) -> AfterValidator:
     """A misspelt placeholder would reach respondents as it stands."""
-    known = {"items", "minutes", *PLACEHOLDER.findall(WORDS[key].text)}
+    known = {"items", "minutes"} | _placeholders(WORDS[key].text)
 
     def check(text: str) -> str:
-        if unknown := set(PLACEHOLDER.findall(text)) - known:
+        if unknown := _placeholders(text) - known:
             offered = listed(f"{{{name}}}" for name in sorted(known))
             raise ValueError(f"{{{min(unknown)}}} stands for nothing here; use {offered}")
         return text

@@ -11,11 +11,20 @@ from generator.columns import read_column
 from generator.errors import InputError
 from generator.families import FAMILIES, MAX_VALUES, Family
 from generator.tables import Row, Table
+from survey.design.checking import family_of
 from survey.design.grids import Entry
 from survey.design.schema import ItemSettings
-from survey.researcher.forms import Schema, SchemaForm, field_options, schemas_of
+from survey.researcher.forms import Schema, field_options, schemas_of
+from survey.researcher.merging import MergingForm
 
 ABOUT = ["tags", "role", "expected", "question", "source"]
+GRID_EXAMPLES = {
+    "n": "100, 1000",
+    "centers": "0, 1; 0, 2",
+    "blocks": "[0, 4], [5, 9]; [0, 4], [7, 9]",
+    "widths": "0.5; 1",
+    "bins": "10, 20, 50",
+}
 
 
 def _words(text: str) -> list[Any]:
@@ -88,9 +97,9 @@ class ValuesField(forms.CharField):
             raise ValidationError(str(error)) from None
 
 
-class EntryForm(SchemaForm):
-    def __init__(self, data: Any, entry: Entry) -> None:
-        self.family = entry["family"].strip().lower()
+class EntryForm(MergingForm):
+    def __init__(self, data: Any, entry: Entry, is_new: bool, frozen: str) -> None:
+        self.family, self.opened = family_of(entry), entry
         self.grid: dict[str, list[Any]] = entry.get("grid", {})
         parameters = schemas_of(FAMILIES[self.family])
         own = [key for key in parameters if key not in Family.model_fields]
@@ -101,7 +110,15 @@ class EntryForm(SchemaForm):
         for key in self.varying:
             usual = schemas[key].get("default", schemas[key].get("examples", [""])[0])
             initial[key] = self.grid.get(key, [entry.get(key, usual)])
-        super().__init__(data, schemas, groups, initial)
+        correctable = [] if is_new else ["question"]
+        super().__init__(
+            data, schemas, groups, initial, lambda key: "" if key in correctable else frozen, is_new
+        )
+
+    def grid_examples(self) -> list[tuple[object, str]]:
+        return [
+            (self[key].label, text) for key, text in GRID_EXAMPLES.items() if key in self.fields
+        ]
 
     def make_field(self, key: str, schema: Schema) -> forms.Field:
         options = field_options(key, schema)
@@ -119,14 +136,14 @@ class EntryForm(SchemaForm):
     def entry(self) -> Entry:
         """As a study file would hold it."""
         given = self.keys_set() if self.is_bound else self.initial
-        entry: Entry = {"name": None, "family": self.family}
-        grid = dict.fromkeys(self.grid)  # keeps its order, which is that of the items
-        for key, value in given.items():
-            if key not in self.varying:
-                entry[key] = value
-            elif len(value) > 1:
-                grid[key] = value
-            elif value and value[0] != self.schemas[key].get("default"):
-                entry[key] = value[0]
+        entry = {key: value for key, value in self.opened.items() if key != "grid"}
+        grid = dict(self.grid)  # keeps its order, which is that of the items
+        for key in self.fields if self.is_new else self.edited:
+            entry[key] = given.get(key)
+            if key in self.varying:
+                values = entry[key] or []
+                is_single = len(values) == 1 and values[0] != self.schemas[key].get("default")
+                entry[key] = values[0] if is_single else None
+                grid[key] = values if len(values) > 1 else []
         entry["grid"] = {key: values for key, values in grid.items() if values} or None
         return {key: value for key, value in entry.items() if value is not None}

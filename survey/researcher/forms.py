@@ -11,7 +11,6 @@ from survey.design.problems import DesignError
 from survey.design.schema import MAX_TEXT
 
 Schema = dict[str, Any]
-LONG_LINE = 70
 
 
 class TextField(forms.CharField):
@@ -74,8 +73,6 @@ def field_for(key: str, schema: Schema) -> forms.Field:
             return ListField("\n", widget=forms.Textarea({"rows": 4, "dir": "auto"}), **options)
         case {"maxLength": length} if length == MAX_TEXT:
             return TextField(widget=forms.Textarea({"rows": 6, "dir": "auto"}), **options)
-    if len(schema.get("default") or "") > LONG_LINE:
-        return LineField(widget=forms.Textarea({"rows": 3, "dir": "auto"}), **options)
     return forms.CharField(widget=forms.TextInput({"dir": "auto"}), **options)
 
 
@@ -123,9 +120,15 @@ class SchemaForm(forms.Form):
                 self.add_error(None, str(problem))
 
 
+def sections_of(
+    sections: Iterable[type[BaseModel]],
+) -> tuple[dict[str, Schema], Mapping[str, Iterable[str]]]:
+    """Returns a form's schemas and groups."""
+    parts = {section.__doc__ or "": schemas_of(section) for section in sections}
+    return {key: schema for part in parts.values() for key, schema in part.items()}, parts
+
+
 def sections_form(
     data: Any, sections: Iterable[type[BaseModel]], initial: dict[str, Any]
 ) -> SchemaForm:
-    parts = {section.__doc__ or "": schemas_of(section) for section in sections}
-    schemas = {key: schema for part in parts.values() for key, schema in part.items()}
-    return SchemaForm(data, schemas, parts, initial)
+    return SchemaForm(data, *sections_of(sections), initial)

@@ -62,7 +62,7 @@ def sent_file(request: HttpRequest) -> UserFile:
     if "file" in request.FILES:
         return uploaded(request.FILES.getlist("file")[0])
     try:
-        return UserFile(request.POST["name"], b64decode(request.POST["content"]))
+        return UserFile(request.POST["carried_name"], b64decode(request.POST["carried_content"]))
     except (KeyError, ValueError):
         raise InputError("Choose a file.") from None
 

@@ -1,26 +1,29 @@
 """A new study: empty, from a built-in design, or from an uploaded study file."""
 
-from functools import partial
+from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.urls import reverse
 from django.utils.text import slugify
 
 from generator.errors import InputError
-from generator.files import read_file
+from generator.files import UserFile, read_file
 from survey.design.checking import CheckedDesign, check
-from survey.design.creation import create_study, new_study
+from survey.design.creation import create_study
 from survey.design.files import MAX_MEGABYTES, checked_slug, parse
 from survey.design.pictures import Drawing
 from survey.design.sources import BUILT_IN
+from survey.lifecycle import check_slug_is_free
+from survey.models import Study
+from survey.researcher.chosen_file import chosen_file
 from survey.researcher.saving import draw_and_store
-from survey.researcher.shell import page, researcher, uploaded
+from survey.researcher.shell import page, researcher
 
 EMPTY = "empty"
+SLUG_LENGTH = 50
 
 
 def _starts() -> list[tuple[str, str]]:
@@ -31,36 +34,71 @@ def _starts() -> list[tuple[str, str]]:
 
 class NewStudyForm(forms.Form):
     title = forms.CharField(required=False, help_text="Respondents see it.")
-    slug = forms.CharField(required=False, help_text="Its name in links, such as spread-pilot.")
+    slug = forms.CharField(
+        required=False,
+        help_text="Its name in links, such as spread-pilot. Left empty, one is made up.",
+    )
     start = forms.ChoiceField(
         label="Start from", choices=_starts, initial=EMPTY, widget=forms.RadioSelect
     )
-    file = forms.FileField(label="Or from a study file (TOML)", required=False)
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"]
+        try:
+            if slug:
+                check_slug_is_free(checked_slug(slug))
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return slug
 
 
-def _design(given: dict[str, Any]) -> tuple[str, CheckedDesign]:
-    """With the slug to use where none is given."""
-    if given["file"]:
-        file = uploaded(given["file"])
+def _design(given: dict[str, Any], file: UserFile | None) -> tuple[str, CheckedDesign]:
+    """Returns it with its own name, from which a slug can be made."""
+    if file:
+        if given["start"] != EMPTY:
+            raise InputError(
+                f"Start from {file.name} or from a built-in study, but not both. "
+                "Choose “An empty study” to use the file, or tick “Do not use it”."
+            )
         design = parse(file, None, given["title"])
-        return design.settings.slug or PurePath(file.name).stem, design
+        return design.settings.slug or _slug_from(PurePath(file.name).stem), design
     if given["start"] == EMPTY:
         return "", check({"title": given["title"], "items": []}, "The study")
     file = read_file(BUILT_IN[given["start"]], MAX_MEGABYTES)
     return given["start"], parse(file, None, given["title"])
 
 
+def _slug_from(text: str) -> str:
+    """Returns nothing for a text without Latin letters."""
+    slug = slugify(text.casefold())[:SLUG_LENGTH].strip("-")
+    return slug if any(map(str.isalpha, slug)) else ""
+
+
+def _free_slug(wanted: str) -> str:
+    numbered = (f"{wanted[: SLUG_LENGTH - len(f'-{n}')]}-{n}" for n in count(2))
+    slugs = chain([wanted], numbered)
+    return next(slug for slug in slugs if not Study.objects.filter(slug=slug).exists())
+
+
+def _create(request: HttpRequest, given: dict[str, Any], file: UserFile | None) -> HttpResponseBase:
+    own_name, design = _design(given, file)
+    slug = given["slug"] or _free_slug(_slug_from(given["title"]) or own_name or "study")
+    drawing = Drawing(design)
+
+    def store() -> str:
+        study = create_study(slug, drawing, members=[researcher(request)])
+        return f"The draft is created. Its link will end in {study.get_absolute_url()}"
+
+    return draw_and_store(request, drawing, store, slug)
+
+
 def new_study_view(request: HttpRequest) -> HttpResponseBase:
-    form = NewStudyForm(request.POST or None, request.FILES or None, label_suffix="")
-    if form.is_valid():
-        given = form.cleaned_data
-        try:
-            own_slug, design = _design(given)
-            slug = checked_slug(given["slug"] or slugify(given["title"])[:50] or own_slug)
-            new_study(slug, design)
-            drawing = Drawing(design)
-            store = partial(create_study, slug, drawing, members=[researcher(request)])
-            return draw_and_store(request, drawing, store, reverse("admin:design", args=[slug]))
-        except InputError as error:
-            form.add_error(None, str(error).splitlines())
-    return page(request, "researcher/new", "New study", form=form)
+    form = NewStudyForm(request.POST if request.method == "POST" else None, label_suffix="")
+    context: dict[str, Any] = {"form": form}
+    try:
+        file = chosen_file(request, context)
+        if form.is_valid():
+            return _create(request, form.cleaned_data, file)
+    except InputError as error:
+        form.add_error(None, str(error).splitlines())
+    return page(request, "researcher/new", "New study", **context)

@@ -9,7 +9,7 @@ from generator.errors import InputError
 from generator.files import UserFile
 from generator.matrix import read_matrix, read_sheet
 from generator.tables import read_table
-from tests.support import records, text_of
+from tests.support import form_of, records, text_of
 
 PAGE = "/admin/clusters/"
 POINTS = np.random.default_rng(0).normal(size=(40, 2)) + np.repeat([-9, 9], [24, 16])[:, None]
@@ -103,7 +103,7 @@ def test_the_page_from_upload_to_download(admin_client):
     assert "Clusters 2 Sizes 24, 16" in text_of(first) and "of text: name, state" in text_of(first)
     assert first.content.count(b"data:image/svg+xml") == 2 and len(first.context["answers"]) == 6
 
-    form = first.context["carried"] | {"shown_sheet": "", "max_k": 4, "outcome": "#6"}
+    form = form_of(first) | {"column": [], "outcome": "#6"}
     second = text_of(admin_client.post(PAGE, form | {"column": ["#4"]}))
     assert "Rows 41 of 41 Columns 1: y" in second and "Chi-square" in second
     rows = records(admin_client.post(PAGE, form | {"download": ""}).content.decode())

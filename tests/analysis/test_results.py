@@ -191,7 +191,10 @@ def test_an_own_method_is_uploaded_outdated_and_removed(study, admin_client, exp
         admin_client.post(url, form_of(admin_client.get(url)) | change | {"save": ""})
         assert own() == left
     assert "items have changed" in admin_client.get(STUDY + "methods/").text
-    admin_client.post(STUDY + "methods/", {"remove": "Mine"})
+    assert "Remove Mine?" in admin_client.get(removal := STUDY + "methods/?remove=Mine").text
+    assert "items have changed" in admin_client.get(STUDY + "methods/").text
+    for told in ("Mine is removed", "removed already"):
+        assert told in admin_client.post(removal, follow=True).text
     assert "items have changed" not in admin_client.get(STUDY + "methods/").text
 
 

@@ -1,12 +1,20 @@
+import io
+import re
 import tomllib
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.forms.models import model_to_dict
 from django.test import Client
 
+from generator.families import FAMILIES
 from survey.design import pictures
+from survey.design.checking import check
 from survey.models import Answer, Respondent, Study
+from survey.researcher import saving
+from survey.researcher.entry_form import GRID_EXAMPLES, EntryForm
+from survey.researcher.merging import MergingForm
 from tests.support import EVERYTHING, form_of, take_part, text_of
 
 STUDY = "/admin/studies/small/"
@@ -45,6 +53,7 @@ def test_a_study_survives_the_trip_through_every_form(make_study, send, monkeypa
     make_study(text=EVERYTHING)
     before = snapshot("small")
     monkeypatch.setattr(pictures, "picture", None)  # nothing needs drawing again
+    monkeypatch.setattr(MergingForm, "clean", lambda form: form.edited.extend(form.fields))
     for path in ("settings/", "words/", "1/", "2/", "3/", "4/", "5/"):
         response = send(DESIGN + path, save="")
         assert response.status_code == 302, response.context["form"].errors
@@ -89,42 +98,127 @@ def test_typed_values_are_not_run_together(study, send, text):
     assert "Nothing was saved" in send(DESIGN + "add/values/", values=text, save="").text
 
 
-def test_saving_no_change_disturbs_no_one(study, client, send):
+def address(client, action, number):
+    """Returns where an entry's button on the design page leads."""
+    return re.search(rf'"({DESIGN}{number}/{action}/.*?)"', client.get(DESIGN).text)[1]
+
+
+def names(study):
+    return [item.name for item in study.items.all()]
+
+
+def test_entries_are_moved_and_a_stale_page_moves_the_one_that_it_showed(study, admin_client):
+    trio, flat = address(admin_client, "arrange", 3), address(admin_client, "arrange", 1)
+    assert "trio is moved up" in admin_client.post(trio, {"action": "up"}, follow=True).text
+    admin_client.post(trio, {"action": "up"})
+    admin_client.post(flat, {"action": "down"})
+    admin_client.post(flat, {"action": "remove"})
+    assert names(study) == ["trio", "pair", "flat"]
+
+
+def test_removing_asks_and_never_hits_the_entry_that_took_the_number(study, admin_client, client):
     client.post("/s/small/")
-    send(DESIGN + "settings/")
-    assert client.post("/s/small/1/", {"q1": 1, "q2": 1}).url == "/s/small/2/"
+    flat, trio = address(admin_client, "remove", 1), address(admin_client, "remove", 3)
+    asked = text_of(admin_client.get(flat))
+    assert "Remove flat?" in asked and "1 respondent on the first page will have to" in asked
+    assert names(study) == ["flat", "pair", "trio"]
+    assert "flat is removed. 1 respondent" in admin_client.post(flat, follow=True).text
+    for again in (admin_client.get(flat, follow=True), admin_client.post(flat, follow=True)):
+        assert "has been changed or removed" in text_of(again)
+    admin_client.post(DESIGN + "1/remove/")
+    assert names(study) == ["pair", "trio"]
+    admin_client.post(trio)
+    assert names(study) == ["pair"]
 
 
-def test_entries_are_moved_and_removed(study, admin_client):
-    for number, action in [(3, "up"), (1, "down"), (3, "remove")]:
-        form = form_of(admin_client.get(DESIGN)) | {"action": action}
-        admin_client.post(f"{DESIGN}{number}/arrange/", form)
-    assert [item.name for item in study.items.all()] == ["trio", "flat"]
+def test_forms_open_side_by_side_lose_no_change(study, admin_client):
+    edits = [
+        (DESIGN + "words/", {"start": "Los"}),
+        (DESIGN + "settings/", {"title": "Neu", "allow_skip": "on"}),
+        (DESIGN + "words/", {"next": "Weiter"}),
+        (DESIGN + "2/", {"bins": "7"}),
+        (DESIGN + "2/", {"std": "2"}),
+        (DESIGN + "add/exponential/", {"name": "tail"}),
+        (DESIGN + "add/lognormal/", {"name": "skew"}),
+        (DESIGN + "settings/", {"order": "random"}),
+    ]
+    forms = [(path, form_of(admin_client.get(path)) | edit) for path, edit in edits]
+    admin_client.post(STUDY + "manage/", {"action": "closing", "quota": 9})
+    admin_client.post(address(admin_client, "arrange", 2), {"action": "up"})
+    for path, form in forms:
+        assert " saved." in text_of(admin_client.post(path, form | {"save": ""}, follow=True))
+    study, pair = Study.objects.get(), study.items.first()
+    assert (study.title, study.allow_skip, study.order, study.quota) == ("Neu", True, "random", 9)
+    assert (study.say("start"), study.say("next")) == ("Los", "Weiter")
+    assert names(study) == ["pair", "flat", "trio", "tail", "skew"]
+    assert (pair.bins, pair.recipe["std"]) == (7, 2)
 
 
-def test_a_form_from_before_another_change_overwrites_nothing(study, admin_client, send):
-    stale = form_of(admin_client.get(DESIGN + "1/"))
-    send(DESIGN + "1/", bins="7", save="")
-    assert "has changed" in text_of(admin_client.post(DESIGN + "1/", stale | {"save": ""}))
-    assert study.items.first().bins == 7
+@pytest.mark.parametrize(
+    ("path", "key"), [("settings/", "title"), ("words/", "start"), ("1/", "question")]
+)
+def test_a_conflict_is_refused_and_keeps_what_was_typed(study, admin_client, send, path, key):
+    stale = form_of(admin_client.get(DESIGN + path))
+    send(DESIGN + path, save="", **{key: "theirs"})
+    refused = admin_client.post(DESIGN + path, stale | {key: "mine", "save": ""})
+    assert "changed elsewhere meanwhile, to “theirs”" in text_of(refused)
+    assert form_of(admin_client.get(DESIGN + path))[key] == "theirs"
+    admin_client.post(DESIGN + path, form_of(refused) | {"save": ""})
+    assert form_of(admin_client.get(DESIGN + path))[key] == "mine"
 
 
-def test_the_first_answer_freezes_the_design_and_a_copy_is_free(study, client, admin_client, send):
-    client.post("/s/small/")
-    assert send(DESIGN + "settings/", title="Changed").status_code == 302
-    assert client.post("/s/small/1/", {"q1": 1, "q2": 1}).url == "/s/small/", "they start again"
+def test_the_form_of_a_removed_entry_overwrites_no_other(study, admin_client):
+    stale = form_of(admin_client.get(DESIGN + "2/")) | {"bins": "7", "save": ""}
+    admin_client.post(address(admin_client, "remove", 2))
+    refused = admin_client.post(DESIGN + "2/", stale)
+    assert "removed elsewhere" in text_of(refused) and names(study) == ["flat", "trio"]
+    admin_client.post(DESIGN + "2/", form_of(refused) | {"save": ""})
+    assert list(study.items.values_list("name", "bins"))[1:] == [("trio", 20), ("pair", 7)]
+
+
+def test_the_first_answer_freezes_the_items_and_a_copy_is_free(study, client, admin_client, send):
+    removal = address(admin_client, "remove", 1)
     take_part(client, pages=1)
-    before, version = snapshot("small"), form_of(admin_client.get(DESIGN))
-    for path in ("settings/", "words/", "1/", "add/blobs/"):
-        response = send(DESIGN + path, title="x", start="x", bins=3, save="")
-        assert "Nothing was saved This study has answers" in text_of(response)
-    admin_client.post(DESIGN + "1/arrange/", version | {"action": "remove"})
+    before = snapshot("small")
+    for path in ("settings/", "1/", "add/blobs/"):
+        response = send(DESIGN + path, order="random", bins=3, save="")
+        assert "Nothing was saved" in text_of(response) and "has answers" in response.text
+    assert (
+        "has answers" in send(DESIGN + "add/blobs/", save="").context["form"].errors["__all__"][0]
+    )
+    admin_client.post(removal)
+    admin_client.post(address(admin_client, "arrange", 1), {"action": "down"})
     assert snapshot("small") == before and Answer.objects.count() == 2
 
     admin_client.post(STUDY + "manage/", {"action": "copy", "slug": "copy"})
     assert snapshot("copy") == before and Study.objects.get(slug="copy").state == "draft"
     send("/admin/studies/copy/design/1/", bins="3", save="")
     assert snapshot("copy") != snapshot("small") == before
+
+
+def test_a_save_that_takes_a_while_confirms_itself_too(study, admin_client, send, monkeypatch):
+    monkeypatch.setattr(saving, "QUICKLY_DRAWN", 0)
+    assert b"Done" in b"".join(send(DESIGN + "1/", bins="3", save="").streaming_content)
+    assert ["flat is saved" in admin_client.get(DESIGN).text for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_each_grid_hint_makes_a_grid(study, admin_client, family):
+    form = admin_client.get(f"{DESIGN}add/{family}/").context["form"]
+    hints = {key: text for key, text in GRID_EXAMPLES.items() if key in form.fields}
+    assert ("centers" in hints) == (family in {"blobs", "mixture"})
+    typed = EntryForm(hints | {"values": "1 2"}, form.opened, is_new=True, frozen="")
+    assert typed.is_valid() and typed.entry()["grid"].keys() == hints.keys()
+    assert len(check({"title": "t", "items": [typed.entry()]}, "t").items) >= 3
+
+
+def test_untranslated_words_are_shown_as_respondents_read_them(make_study, admin_client, tmp_path):
+    make_study('language = "de"\nwords.start = "Los"\n')
+    call_command("create_study", tmp_path / "small.toml", slug="b", stderr=(told := io.StringIO()))
+    for text in (text_of(admin_client.get(DESIGN)), told.getvalue()):
+        assert "the instructions, the question, the answer options" in text
+        assert "“What is stored”" in text and "under Words" in text and "stored_" not in text
+    assert "Stored answers" not in text_of(admin_client.get(DESIGN + "words/"))
 
 
 def test_an_answer_that_arrives_while_pictures_are_drawn_is_kept(study, send):
@@ -168,7 +262,7 @@ def test_a_preview_goes_through_every_page_and_stores_nothing(make_study, admin_
 
 def test_a_large_upload_is_refused_unread(study, admin_client, client, settings):
     assert client.post("/s/small/", {"x": "x" * 10**6}).status_code == 413
-    assert admin_client.post("/admin/new/", CONTENT_LENGTH=str(40 * 10**6)).status_code == 413
+    assert admin_client.post("/admin/new/", CONTENT_LENGTH=str(60 * 10**6)).status_code == 413
     settings.MAX_UPLOAD_MEGABYTES = 1
     file = SimpleUploadedFile("a.csv", b"1\n" * 600_000)
     assert "limit of 1 MB" in admin_client.post(STUDY + "import/", {"file": file}).text

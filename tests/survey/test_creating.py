@@ -9,11 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from generator.errors import InputError
 from generator.families import Family
 from survey.design.checking import check
-from survey.design.files import read_study
+from survey.design.files import as_toml, read_study
 from survey.design.problems import DesignError
 from survey.design.schema import Settings
-from survey.models import Study
-from tests.support import EVERYTHING, text_of
+from survey.models import Design, Study
+from tests.support import EVERYTHING, form_of, take_part, text_of
 
 
 def one_item(parameters):
@@ -198,6 +198,7 @@ def test_any_value_under_any_key_is_taken_or_refused(seed):
         True,
         "",
         "check",
+        " Mixture ",
         [],
         [[]],
         [1, "a"],
@@ -215,7 +216,9 @@ def test_any_value_under_any_key_is_taken_or_refused(seed):
     )
     table[choose(list(keys))] = choose(odd)
     try:
-        assert all(np.isfinite(item.values).all() for item in check(content, "t").items)
+        items = check(content, "t").items
+        assert all(np.isfinite(item.values).all() for item in items)
+        assert len({item.recipe.place for item in items}) == len(content["items"])
     except DesignError as error:
         assert all(problem.place or problem.key for problem in error.problems)
 
@@ -238,3 +241,49 @@ def test_shuffled_items_all_share_one_y_axis(make_study):
         for each in [(2, "fixed"), (1, "random")]
     )
     assert together == shuffled
+
+
+@pytest.mark.parametrize("family", ["mixture ", " Mixture", "mixture\\u00a0"])
+def test_spaces_around_a_family_lose_no_item(make_study, family):
+    text = one_item(f'family = "{family}", n = 9, centers = [0]')
+    with pytest.raises(InputError, match="centres: unknown key"):
+        make_study(text=text.replace("centers", "centres"))
+    assert make_study(text=text).items.get().recipe["family"] == "mixture"
+
+
+def test_column_zero_is_not_taken_for_no_column(make_study, tmp_path):
+    (tmp_path / "t.csv").write_text("who,age\na,1\nb,2\n")
+    with pytest.raises(InputError, match="'0'"):
+        make_study(text=one_item('file = "t.csv", column = 0'))
+
+
+@pytest.mark.parametrize("answered", [False, True])
+def test_an_item_that_was_lost_returns_unless_people_answered_without_it(
+    study, client, admin_client, answered
+):
+    content = tomllib.loads(study.design.toml)
+    content["items"].insert(0, {"name": "lost", "family": "exponential ", "n": 9})
+    Design.objects.update(toml=as_toml(content))
+    take_part(client, pages=int(answered))
+    design = "/admin/studies/small/design/"
+    assert ("Not drawn yet" in admin_client.get(design).text) != answered
+    form = form_of(admin_client.get(design + "settings/")) | {"title": "New"}
+    assert admin_client.post(design + "settings/", form).status_code == 302
+    assert study.items.count() == Study.objects.get().item_count == (3 if answered else 4)
+
+
+@pytest.mark.parametrize(
+    ("title", "slugs"),
+    [
+        ("Сколько кластеров?", ["study", "study-2"]),
+        ("直方图 2027", ["study", "study-2"]),
+        ("Größe", ["grosse", "grosse-2"]),
+        ("a" * 60, ["a" * 50, "a" * 48 + "-2"]),
+    ],
+)
+def test_any_title_gives_a_free_slug(admin_client, title, slugs):
+    for slug in slugs:
+        made = admin_client.post("/admin/new/", {"title": title, "start": "empty"}, follow=True)
+        assert f"Its link will end in /s/{slug}/" in text_of(made)
+    taken = admin_client.post("/admin/new/", {"title": title, "start": "empty", "slug": slug})
+    assert "exists already" in taken.context["form"].errors["slug"][0]

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management import CommandParser
+from django.urls import reverse
 
 from survey.design.sources import BUILT_IN
 from survey.management.base import REPORT_EVERY, ProductCommand
@@ -26,6 +27,7 @@ class Command(ProductCommand):
         from survey.design.creation import create_study, new_study
         from survey.design.files import read_study
         from survey.design.pictures import Drawing
+        from survey.design.wording import left_in_english
 
         members = [researcher_named(username) for username in options["member"]]
         slug, design = read_study(options["source"], options["slug"])
@@ -35,8 +37,13 @@ class Command(ProductCommand):
             if done % REPORT_EVERY == 0:
                 self.note(f"Drew {done} of {len(drawing.missing)} histograms…")
         study = create_study(slug, drawing, options["open"], members)
-        if english := study.words_in_english:
-            self.note(f"These words are still in English: {', '.join(english)}")
+        settings, words = left_in_english(study)
+        if settings:
+            self.note(f"Still in English: {', '.join(settings)}.")
+        if words:
+            page = reverse("admin:words", args=[slug])
+            heading = f"Still in English, to translate under Words ({page}):"
+            self.note("\n  ".join([heading, *words]))
         status = "It is open" if options["open"] else "It is a draft; open it on the dashboard"
         self.stdout.write(f"Created {study} with {study.item_count} items. {status}.")
         self.stdout.write(f"Link: {study.link('')}")

@@ -1,0 +1,37 @@
+"""Filling an entry's values from a column of an uploaded table."""
+
+from typing import Any
+
+from django.http import HttpRequest, QueryDict
+
+from generator.columns import read_column
+from generator.errors import InputError
+from generator.families import MAX_VALUES
+from generator.tables import read_table
+from survey.design.files import source_note
+from survey.researcher.chosen_file import chosen_file
+from survey.researcher.merging import fingerprint
+
+
+def with_file_values(request: HttpRequest, stored_note: str, context: dict[str, Any]) -> QueryDict:
+    """Returns what was sent, with the numbers of the column that the form names now.
+
+    The page carries which column it shows, so that numbers corrected by hand are not read again.
+    """
+    sent = request.POST.copy()
+    title, sheet = sent.get("column", "").strip(), sent.get("sheet", "").strip()
+    wanted, shown = fingerprint([title, sheet]), sent.get("shown_column", "")
+    if "file" in request.FILES:
+        shown = ""
+    context |= {"shown_column": shown, "shown_note": sent.get("shown_note", "")}
+    file = chosen_file(request, context)
+    if wanted == shown or not (file or title or sheet):
+        return sent
+    if file is None:
+        raise InputError("Choose the file to read that column from, or clear Column and Sheet.")
+    column = read_column(read_table(file, sheet=sheet), title, MAX_VALUES)
+    sent["values"], note = "\n".join(map(repr, column.values)), source_note(file, column)
+    if sent.get("source", "").strip() in {"", stored_note, context["shown_note"]}:
+        sent["source"] = note
+    context |= {"shown_column": wanted, "shown_note": note}
+    return sent
