@@ -54,11 +54,11 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
-# An upload stays in memory, since it may hold names and addresses. A request has room for it as
-# base64, in which form an import's file returns from the researcher's browser to be confirmed.
+# An upload stays in memory, since it may hold names and addresses. A request has room for it,
+# and for the file that it replaces, which returns from the researcher's browser as base64.
 MAX_UPLOAD_MEGABYTES = 20
 MAX_VISITOR_BYTES = 100_000
-DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 30 * 10**6
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 50 * 10**6
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # an import's form may name a column for every item
 

@@ -135,6 +135,8 @@ def remove_entry_view(request: HttpRequest, study: Study, number: int) -> HttpRe
         entry = editor.entries[_numbered(editor, number)]
         return redirect(f"{request.path}?entry={fingerprint(entry)}")
     index = _index_of(editor, request.GET.get("entry"))
+    if index is None and editor.sent is None:  # Back, after removing it
+        return redirect("admin:design", study.slug)
     if index is None or editor.frozen:
         return _refused(editor, editor.frozen or GONE)
     entries = list(editor.entries)

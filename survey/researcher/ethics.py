@@ -63,7 +63,7 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
             "The study’s settings; its counts of starts, withdrawals and answers; and hashes of "
             "the latest withdrawal forms, which lead to no one"
         ),
-        Design: "Its study file, and any corrections of its wording",
+        Design: "Its study file, and each correction since the first answer, with its day",
         Item: "Its histograms, with their values",
         Import: "The day and wave of each import; neither the file nor its name",
         apps.get_model("analysis.Computed"): "What the methods make of its histograms",

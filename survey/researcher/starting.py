@@ -4,6 +4,7 @@ from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
 
+from anyascii import anyascii
 from django import forms
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -69,9 +70,7 @@ def _design(given: dict[str, Any], file: UserFile | None) -> tuple[str, CheckedD
 
 
 def _slug_from(text: str) -> str:
-    """Returns nothing for a text without Latin letters."""
-    slug = slugify(text.casefold())[:SLUG_LENGTH].strip("-")
-    return slug if any(map(str.isalpha, slug)) else ""
+    return slugify(anyascii(text))[:SLUG_LENGTH].strip("-")
 
 
 def _free_slug(wanted: str) -> str:

@@ -275,8 +275,9 @@ def test_an_item_that_was_lost_returns_unless_people_answered_without_it(
 @pytest.mark.parametrize(
     ("title", "slugs"),
     [
-        ("Сколько кластеров?", ["study", "study-2"]),
-        ("直方图 2027", ["study", "study-2"]),
+        ("Сколько кластеров?", ["skolko-klasterov", "skolko-klasterov-2"]),
+        ("直方图 2027", ["zhifangtu-2027", "zhifangtu-2027-2"]),
+        ("?!", ["study", "study-2"]),
         ("Größe", ["grosse", "grosse-2"]),
         ("a" * 60, ["a" * 50, "a" * 48 + "-2"]),
     ],
