@@ -7,11 +7,13 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import DatabaseError, OperationalError
+from django.db import DatabaseError, OperationalError, connection
 
 from generator.errors import InputError
 from modesurvey import __version__
-from survey.hosting.backup import prepare_database
+from survey.erasure import finish_erasing
+from survey.hosting.automatic_backups import remove_expired
+from survey.hosting.upgrade import prepare_database
 
 # Listed here because asking the commands themselves would import their scientific packages.
 COMMANDS = {
@@ -36,6 +38,13 @@ UNPREPARED = {"agreement", "backup", "clusters", "quantify"}
 HELP = {"-h", "--help"}
 
 
+def _keep_house() -> None:
+    """Does what a server does in the background, since none may be running."""
+    remove_expired()
+    finish_erasing()
+    connection.close()
+
+
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "modesurvey.settings"
     arguments = sys.argv[1:]
@@ -52,6 +61,8 @@ def main() -> None:
         if (is_work or arguments == ["migrate"]) and (saved := prepare_database()):
             print(f"The database was upgraded. Its earlier state is in {saved}.", file=sys.stderr)
         execute_from_command_line(["modesurvey", *arguments])
+        if is_work or (arguments[0] == "backup" and HELP.isdisjoint(arguments)):
+            _keep_house()
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -82,7 +82,7 @@ def database(folder: Path) -> dict[str, Any]:
             # Otherwise a transaction that reads and then writes fails at once beside another.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            # secure_delete: withdrawn answers are overwritten, not just unlinked.
+            # secure_delete overwrites most of what is deleted; survey.erasure does the rest.
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
             ),

@@ -8,23 +8,45 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections
 
 PREPARING = 7_150_001  # any number, the same in every process
+# SQLite holds such a database in memory, and the excess in a temporary file that no kill leaves.
+NAMELESS = "file:"
+SCRATCH_KILOBYTES = 32_000
 
 
 @contextmanager
 def snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
-    """Every query inside sees the database as it was at the first, and no writer waits for it."""
+    """Every query inside sees the database at one moment, and nothing waits for it. Only read."""
     connection = connections[alias]
-    if connection.in_atomic_block:
+    if connection.in_atomic_block or connection.settings_dict["NAME"] == NAMELESS:
         yield
-        return
-    is_sqlite = connection.vendor == "sqlite"
-    # Not `atomic`, which on SQLite takes the write lock.
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    elif connection.vendor == "sqlite":
+        # From a copy: as long as anyone reads the database itself, nothing can be erased from it.
+        copy = connections[alias] = connections.create_connection(alias)
+        copy.settings_dict = scratch_settings()
         try:
+            connection.ensure_connection()
+            copy.ensure_connection()
+            with connection.wrap_database_errors:
+                connection.connection.backup(copy.connection)
+            copy.connection.execute("PRAGMA query_only = ON")
             yield
         finally:
-            cursor.execute("ROLLBACK")
+            connections[alias] = connection
+            copy.close()
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def scratch_settings() -> dict[str, Any]:
+    """Returns the settings of an empty SQLite database that ends with its connection."""
+    own = {"ENGINE": "django.db.backends.sqlite3", "NAME": NAMELESS}
+    in_memory = {"init_command": f"PRAGMA cache_size = -{SCRATCH_KILOBYTES}"}
+    return dict(connections.settings[DEFAULT_DB_ALIAS]) | own | {"OPTIONS": in_memory}
 
 
 @contextmanager

@@ -1,5 +1,9 @@
 """The studies of `serve --demo`."""
 
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from survey.models import Study
@@ -11,6 +15,20 @@ SIMULATED_RESPONDENTS = 40
 
 def missing() -> set[str]:
     return {PUBLISHED, SIMULATED} - set(Study.objects.values_list("slug", flat=True))
+
+
+def marker() -> Path:
+    return Path(settings.DATA_FOLDER, "demo-added")
+
+
+def settle() -> None:
+    """From now on, a study of the demo that is missing counts as deleted on purpose."""
+    marker().write_text("Delete this file, and `serve --demo` adds its missing studies again.\n")
+
+
+def is_settled() -> bool:
+    # A database without an account has never been served, whatever this folder held before.
+    return marker().exists() and User.objects.exists()
 
 
 def create() -> None:

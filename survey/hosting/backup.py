@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import secrets
 from base64 import b64encode
 from datetime import date
 from itertools import islice
@@ -11,12 +10,10 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS
-from django.utils import timezone
 
 from generator.files import replacing
-from survey.database import one_at_a_time, snapshot
+from survey.database import snapshot
 from survey.hosting.schema import TRANSIENT, Schema
 
 FORMAT = 1
@@ -70,21 +67,3 @@ def summary(counts: dict[str, int]) -> str:
     return ", ".join(
         f"{counts[key]:,} {nouns[key][counts[key] != 1]}" for key in nouns if key in counts
     )
-
-
-def safety_backup(occasion: str) -> Path:
-    folder: Path = settings.DATA_FOLDER / "backups"
-    folder.mkdir(exist_ok=True)
-    path = folder / f"{timezone.localdate()}-before-{occasion}-{secrets.token_hex(3)}.zip"
-    save_backup(path)
-    return path
-
-
-def prepare_database() -> Path | None:
-    """Creates or upgrades the tables. Before an upgrade it makes a backup, and returns it."""
-    with one_at_a_time():
-        if (schema := Schema()).is_current:
-            return None
-        saved = safety_backup(f"upgrade-to-{settings.VERSION}") if schema.applied else None
-        call_command("migrate", verbosity=0)
-        return saved

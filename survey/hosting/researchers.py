@@ -20,7 +20,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.conf import settings
 from django.db import connections
 
-from survey.hosting.application import wsgi_application
+from survey.hosting.application import django_application
 
 
 class ResearchersProcess:
@@ -57,7 +57,7 @@ def _serve(server: Connection, key: bytes, hosts: list[str]) -> None:
         os.nice(10)
     # On a busy machine, NumPy's threads spin while they wait for each other.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    application, settings.ALLOWED_HOSTS = wsgi_application(), hosts
+    application, settings.ALLOWED_HOSTS = django_application(), hosts
     Thread(target=_end_with_the_server, daemon=True).start()
     with Listener(backlog=16, authkey=key) as listener:
         server.send(listener.address)

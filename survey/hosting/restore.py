@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import Any, cast
 from zipfile import BadZipFile, ZipFile
 
@@ -18,7 +18,8 @@ from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connections, 
 from django.db.models import BinaryField, Field, IntegerField, JSONField
 
 from generator.errors import InputError
-from survey.database import insert_rows
+from survey.database import insert_rows, scratch_settings
+from survey.erasure import erase_deleted
 from survey.hosting.backup import FORMAT, MANIFEST, write_backup
 from survey.hosting.schema import TRANSIENT, Schema
 
@@ -66,11 +67,8 @@ def _manifest(archive: ZipFile, schema: Schema) -> dict[str, Any]:
 @contextmanager
 def _upgraded(archive: ZipFile, manifest: dict[str, Any]) -> Iterator[ZipFile]:
     """An older backup goes through the migrations in a scratch database."""
-    with TemporaryDirectory(dir=settings.DATA_FOLDER) as folder, TemporaryFile(dir=folder) as file:
-        scratch = {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(folder, "staging.sqlite3")}
-        connections.settings[STAGING] = (
-            connections.settings[DEFAULT_DB_ALIAS] | scratch | {"OPTIONS": {}}
-        )
+    with TemporaryFile(dir=settings.DATA_FOLDER) as file:
+        connections.settings[STAGING] = scratch_settings()
         try:
             latest = dict(sorted(map(tuple, manifest["migrations"])))
             Schema(STAGING).executor.migrate(list(latest.items()))
@@ -115,6 +113,8 @@ def _load(
                 raise ValueError(f"{table} is incomplete")
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
             cursor.execute(statement)
+        if alias == DEFAULT_DB_ALIAS:
+            erase_deleted()
     return dict(manifest["rows"])
 
 

@@ -10,6 +10,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from waitress import create_server
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import ThreadedTaskDispatcher
@@ -20,9 +21,14 @@ from survey.hosting.researchers import ResearchersProcess
 RESEARCHERS = "/admin/"
 THREADS = {"respondents": 4, "researchers": 8}
 MAX_CONNECTIONS = 4000
-# Above the application's own limit, so that it can explain that one.
-MAX_UPLOAD_BYTES = 64 * 10**6
 UPLOADS_AT_ONCE = 4
+# Above this, waitress hangs up and does not wait for the end of a body that no one will read.
+MAX_DISCARDED_BYTES = 10**9
+
+
+class Discarded(OverflowableBuffer):  # type: ignore[misc]
+    def append(self, data: bytes) -> None:
+        pass
 
 
 class Parser(HTTPRequestParser):  # type: ignore[misc]
@@ -33,15 +39,20 @@ class Parser(HTTPRequestParser):  # type: ignore[misc]
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
+        if self.content_length <= settings.MAX_VISITOR_BYTES:
+            return
+        self.adj = copy.copy(self.adj)
+        self.adj.max_request_body_size = MAX_DISCARDED_BYTES
         if (
-            self.content_length > settings.MAX_VISITOR_BYTES
+            self.content_length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE
             and self.path.startswith(RESEARCHERS)
             and f"{settings.SESSION_COOKIE_NAME}=" in self.headers.get("COOKIE", "")
             and len(self.uploads) < UPLOADS_AT_ONCE
         ):
             self.uploads.add(self)
-            self.adj = copy.copy(self.adj)
-            self.adj.max_request_body_size = MAX_UPLOAD_BYTES
+        else:  # with a length that `refuse_large_requests` refuses from anyone
+            self.body_rcv.buf = Discarded(0)
+            self.headers["CONTENT_LENGTH"] = str(MAX_DISCARDED_BYTES)
 
     def close(self) -> None:
         self.uploads.discard(self)
@@ -92,10 +103,10 @@ def make_server(listener: socket.socket) -> Any:
         channel_timeout=30,
         cleanup_interval=10,
         max_request_header_size=32_000,
-        max_request_body_size=settings.MAX_VISITOR_BYTES,
+        max_request_body_size=settings.MAX_VISITOR_BYTES + 1,
         # Or else an upload, and the page that carries it, would pass through a file.
-        inbuf_overflow=MAX_UPLOAD_BYTES,
-        outbuf_overflow=2 * MAX_UPLOAD_BYTES,
+        inbuf_overflow=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        outbuf_overflow=4 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     )
     server.channel_class = Channel
     return server

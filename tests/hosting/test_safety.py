@@ -2,6 +2,7 @@ import random
 import time
 from datetime import timedelta
 
+import psutil
 import pytest
 from django.test import Client
 from django.utils import timezone
@@ -91,11 +92,17 @@ def test_only_researchers_may_send_much(installed):
     with serving(data, env=env) as server:
         visitor, body = support.Visitor(server.url), b"x=" + b"x" * 110_000
         for path in ("/s/crowd/", "/admin/new/"):
-            assert visitor.get(path, body)[0] == 413
+            status, page = visitor.get(path, body)
+            assert status == 413 and "<html" in page
+        peak = psutil.Process(server.process.pid).memory_info().rss + 30 * 10**6
+        assert visitor.get("/s/crowd/", body * 1000)[0] == 413
+        assert psutil.Process(server.process.pid).memory_info().rss < peak
         visitor.get("/admin/")
         visitor.post("/admin/login/", username="admin", password=server.announced["Password"])
         for _ in range(6):  # more than may arrive at once
             assert visitor.post("/admin/new/", start="empty", title="x" * 2 * 10**6)[0] == 200
+        assert visitor.get("/s/crowd/", body)[0] == 413
+        assert visitor.post("/admin/new/", title="x" * 31 * 10**6)[0] == 413
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -44,6 +44,15 @@ def test_the_demo_from_an_empty_folder_and_after_a_restart(tmp_path):
         files = re.findall(r'"(/static/\S+)"', page)
         assert {researcher.get(file)[0] for file in files} == {200}
         assert researcher.get("/admin/studies/published/items/1/centers.svg")[1].startswith("<svg")
+        researcher.post("/admin/studies/published/delete/", name="published")
+
+    with serving(tmp_path / "data", "--demo") as server:
+        assert Visitor(server.url).get("/s/published/")[0] == 404
+    said = server.log.read_text()
+    assert "No one else can open these links" in said and "network file system" not in said
+    Path(re.search(r"stay deleted: published\. .* delete (.+) and start", said)[1]).unlink()
+    with serving(tmp_path / "data", "--demo") as server:
+        assert Visitor(server.url).get("/s/published/")[0] == 200
 
     with serving(tmp_path / "other") as other:
         assert other.announced["Password"] != password

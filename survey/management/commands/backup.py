@@ -5,8 +5,9 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from generator.errors import InputError
-from survey.hosting.backup import prepare_database, save_backup, summary
+from survey.hosting.backup import save_backup, summary
 from survey.hosting.schema import Schema
+from survey.hosting.upgrade import prepare_database
 from survey.management.base import ProductCommand
 from survey.models import Study
 

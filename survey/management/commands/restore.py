@@ -6,7 +6,9 @@ from django.contrib.auth.models import User
 from django.core.management import CommandParser
 
 from generator.errors import InputError
-from survey.hosting.backup import safety_backup, summary
+from survey import demo
+from survey.hosting.automatic_backups import automatic_backup
+from survey.hosting.backup import summary
 from survey.hosting.restore import restore
 from survey.management.base import ProductCommand
 from survey.models import Study
@@ -23,6 +25,7 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         counts = restore(options["file"], partial(self._make_room, options["overwrite"]))
+        demo.settle()  # whoever made the backup may have deleted its studies
         self.stdout.write(f"Restored {summary(counts)}.")
 
     def _make_room(self, overwrite: bool) -> None:
@@ -33,4 +36,4 @@ class Command(ProductCommand):
                     f"The database holds {summary(counts)} already, and nothing was changed. "
                     "To replace it all, add --overwrite."
                 )
-            self.note(f"What was stored until now is saved in {safety_backup('restore')}.")
+            self.note(f"What was stored until now is saved in {automatic_backup('restore')}.")

@@ -15,11 +15,25 @@ from django.db import connection
 from generator.errors import InputError
 from survey import demo
 from survey.database import one_at_a_time
+from survey.hosting.network import is_on_a_network
 from survey.hosting.server import make_server
 from survey.management.base import ProductCommand
 from survey.models import Study
 
 FIRST_USER = "admin"
+ONLY_HERE = (
+    "No one else can open these links: they work on this computer only. For a network that you "
+    "trust, add --host 0.0.0.0. For the internet, set MODESURVEY_URL as docs/hosting.md describes."
+)
+ON_EVERY_ADDRESS = (
+    "No one else can open a link to localhost. Give others this computer's name or address in "
+    "its place, or set MODESURVEY_URL."
+)
+ON_A_NETWORK = (
+    "Warning: {} is on a network file system, where SQLite can lose or damage answers. Stop the "
+    "server, move that folder to a disk of this computer and name it in MODESURVEY_DATA; "
+    "or use PostgreSQL."
+)
 
 
 class Command(ProductCommand):
@@ -39,21 +53,34 @@ class Command(ProductCommand):
         host, port = listener.getsockname()[:2]
         if not settings.PUBLIC_URL and not ip_address(host).is_loopback:
             settings.ALLOWED_HOSTS = ["*"]  # reached by whatever the network calls this machine
-        if options["demo"] and demo.missing():
-            self.note("Drawing the demo's histograms…")
-            # In another process, so that the server does not keep the scientific packages.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as pool:
-                pool.submit(demo.create).result()
+        if connection.vendor == "sqlite" and is_on_a_network(settings.DATA_FOLDER):
+            self.note(ON_A_NETWORK.format(settings.DATA_FOLDER))
+        if options["demo"]:
+            self._add_demo()
         server = make_server(listener)
-        if ip_address(host).is_unspecified:
-            host = "localhost"
         with one_at_a_time():
-            self._announce(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+            self._announce(host, port)
         connection.close()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl+C
         server.run()
 
-    def _announce(self, origin: str) -> None:
+    def _add_demo(self) -> None:
+        if (missing := demo.missing()) and demo.is_settled():
+            self.note(
+                f"The demo's deleted studies stay deleted: {', '.join(sorted(missing))}. "
+                f"To get them back, delete {demo.marker()} and start again."
+            )
+        elif missing:
+            self.note("Drawing the demo's histograms…")
+            # In another process, so that the server does not keep the scientific packages.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as pool:
+                pool.submit(demo.create).result()
+        demo.settle()
+
+    def _announce(self, host: str, port: int) -> None:
+        address = ip_address(host)
+        name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+        origin = f"http://{name}:{port}"
         lines = [
             f"Questionnaire  {study.link(origin)}"
             for study in Study.objects.order_by("slug")
@@ -69,6 +96,10 @@ class Command(ProductCommand):
             self.note("Keep this password: it is shown only once.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
+        if not settings.PUBLIC_URL and address.is_loopback:
+            self.note(ONLY_HERE)
+        elif not settings.PUBLIC_URL and address.is_unspecified:
+            self.note(ON_EVERY_ADDRESS)
         self.note(f"The data is in {settings.DATA_FOLDER}. Stop the server with Ctrl+C.")
 
 
