@@ -20,6 +20,12 @@ PAGES = [
     ("new_study", "new/", "survey.researcher.starting"),
     ("quantify", "quantify/", "analysis.quantifying.views"),
     ("clusters", "clusters/", "analysis.clusters.views"),
+    ("password_change", "password_change/", "survey.researcher.accounts"),
+    ("accounts", "auth/user/", "survey.researcher.accounts"),
+    ("new_account", "auth/user/add/", "survey.researcher.accounts"),
+    ("account", "auth/user/<int:number>/change/", "survey.researcher.accounts"),
+    ("account_password", "auth/user/<int:number>/password/", "survey.researcher.accounts"),
+    ("change_account", "auth/user/<int:number>/<slug:key>/", "survey.researcher.accounts"),
 ]
 # Each page's name, its route below a study, and the module that has its view, NAME_view.
 STUDY_PAGES = [

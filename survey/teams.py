@@ -7,14 +7,32 @@ from generator.errors import InputError
 from survey.models import Study
 
 
+def _active_members() -> QuerySet[User]:
+    return User.objects.filter(studies=OuterRef("pk"), is_active=True)
+
+
 def studies_of(user: User) -> QuerySet[Study]:
     """Their own. Superusers also look after those that no active account is a member of."""
-    members = User.objects.filter(studies=OuterRef("pk"), is_active=True)
+    members = _active_members()
     own = Exists(members.filter(pk=user.pk))
     return Study.objects.filter(own | ~Exists(members) if user.is_superuser else own)
 
 
+def studies_of_no_one_else(user: User) -> QuerySet[Study]:
+    """Returns those of their studies that have no other active member."""
+    return user.studies.filter(~Exists(_active_members().exclude(pk=user.pk)))
+
+
 def researcher_named(username: str) -> User:
-    if user := User.objects.filter(username=username.strip(), is_active=True).first():
-        return user
-    raise InputError(f"There is no active account {username!r}. A superuser can add one.")
+    if not (user := User.objects.filter(username=username.strip()).first()):
+        raise InputError(f"There is no active account {username!r}. A superuser can add one.")
+    if not user.is_active:
+        raise InputError(f"{user} is deactivated. A superuser can reactivate that account.")
+    return user
+
+
+def member_named(study: Study, username: str) -> User:
+    """Returns a member, who may be deactivated."""
+    if member := study.members.filter(username=username.strip()).first():
+        return member
+    raise InputError(f"{username!r} is not a member of {study}.")

@@ -1,7 +1,6 @@
 """The list of studies, and a study's closing, members, copies and deletion."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -21,11 +20,12 @@ from survey.teams import researcher_named, studies_of
 def studies_view(request: HttpRequest) -> HttpResponse:
     studies = studies_of(researcher(request)).order_by("simulated", "slug")
     rows = [(study, study.link(origin_of(request)), counts(study)) for study in studies]
-    return page(request, "researcher/studies", "Studies", studies=rows)
+    own = set(researcher(request).studies.values_list("pk", flat=True))
+    return page(request, "researcher/studies", "Studies", studies=rows, own=own)
 
 
 def manage_view(request: HttpRequest, study: Study) -> HttpResponse:
-    action, sent, errors = request.POST.get("action", ""), request.POST, {}
+    action, sent, refusal = request.POST.get("action", ""), request.POST, {}
     initial = {key: getattr(study, key) for key in Closing.model_fields}
     form = sections_form(sent if action == "closing" else None, [Closing], initial)
     try:
@@ -40,36 +40,24 @@ def manage_view(request: HttpRequest, study: Study) -> HttpResponse:
             copy.members.add(researcher(request))
             messages.success(request, f"This is a copy of {study}, without its respondents.")
             return redirect("admin:design", copy.slug)
-        if action in {"add", "remove"}:
-            return _change_members(request, study, action == "add")
+        if action == "add":
+            member = researcher_named(sent.get("username", ""))
+            # A superuser who gives a study its first member keeps it too.
+            study.members.add(member, researcher(request))
+            return _done(request, study, f"{member} is a member.")
     except DesignError as error:
         form.show(error)
     except InputError as error:
-        errors["copy" if action == "copy" else "members"] = str(error)
-    members = study.members.filter(is_active=True).order_by("username")
-    return page(
-        request, "researcher/manage", "Manage", study, form=form, members=members, errors=errors
-    )
+        refusal[f"{action}_error"] = str(error)
+    members = study.members.order_by("-is_active", "username")
+    active = sum(member.is_active for member in members)
+    context = {"form": form, "members": members, "active": active} | refusal
+    return page(request, "researcher/manage", "Manage", study, **context)
 
 
 def _done(request: HttpRequest, study: Study, message: str) -> HttpResponse:
     messages.success(request, message)
     return redirect("admin:manage", study.slug)
-
-
-@transaction.atomic
-def _change_members(request: HttpRequest, study: Study, add: bool) -> HttpResponse:
-    study, member = study.locked(), researcher_named(request.POST.get("username", ""))
-    if add:  # a superuser who gives a study its first member keeps it too
-        study.members.add(member, researcher(request))
-        return _done(request, study, f"{member} is a member.")
-    if not study.members.filter(is_active=True).exclude(pk=member.pk).exists():
-        raise InputError("A study needs a member. Add another one first.")
-    study.members.remove(member)
-    if member == request.user:
-        messages.success(request, f"You have left {study}.")
-        return redirect("admin:index")
-    return _done(request, study, f"{member} is no longer a member.")
 
 
 def delete_study_view(request: HttpRequest, study: Study) -> HttpResponse:

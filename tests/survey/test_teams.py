@@ -1,8 +1,12 @@
+import re
+
 import pytest
 from django.contrib import admin
+from django.contrib.auth.models import User
 from django.urls import URLPattern, reverse
 
 from analysis.site import PAGES
+from generator.errors import InputError
 from survey.models import Study
 from tests.support import text_of
 
@@ -26,6 +30,8 @@ def urls_of(study):
             arguments = {key: samples[key] for key in route.pattern.converters}
             if route.name == "delete_import":
                 arguments["number"] = study.imports.get().pk
+            if route.name == "remove_member":
+                arguments["number"] = study.members.first().pk
             if "figure" in arguments and "position" not in arguments:
                 arguments["figure"] = "ranking"
             yield reverse(f"admin:{route.name}", kwargs=arguments)
@@ -33,7 +39,7 @@ def urls_of(study):
 
 def test_every_url_refuses_all_but_members(study, client, account, import_table):
     import_table("flat,pair,trio\n1,2,3\n")
-    study.members.add(member := account("member"))
+    study.members.add(member := account("member"), account("second"))
     urls, before = list(urls_of(study)), list(Study.objects.values())
     assert len(urls) > 20
     attack = {"action": "close", "name": "small", "username": "colleague"}
@@ -45,8 +51,7 @@ def test_every_url_refuses_all_but_members(study, client, account, import_table)
         for url in [
             *urls,
             "/admin/",
-            "/admin/auth/user/",
-            *(f"/admin/{page[1]}" for page in PAGES),
+            *("/admin/" + re.sub("<.*?>", "1", page[1]) for page in PAGES),
         ]:
             for response in (client.get(url), client.post(url, attack)):
                 assert response.status_code == 302 and response.url.startswith("/admin/login/")
@@ -80,19 +85,42 @@ def test_a_draft_shows_visitors_nothing(study, client):
         assert "Small" not in client.get(f"/s/small/{path}", follow=True).text
 
 
-def test_members_are_added_and_removed(study, admin_client, client, account):
-    def change(action, username):
-        form = {"action": action, "username": username}
-        return text_of(admin_client.post(STUDY + "manage/", form, follow=True))
+def removal(user):
+    return f"{STUDY}members/{user.pk}/remove/"
 
-    client.force_login(account("colleague"))
+
+def test_members_are_added_and_removed(study, admin_client, admin_user, client, account):
+    def add(username):
+        form = {"action": "add", "username": username}
+        return admin_client.post(STUDY + "manage/", form, follow=True)
+
+    client.force_login(colleague := account("colleague"))
     assert client.get(STUDY).status_code == 404, "a study without members is the superusers'"
-    assert "no active account 'nobody'" in change("add", "nobody")
-    change("add", "colleague")
+    refused = add("nobody")
+    assert text_of(refused).count("no active account 'nobody'") == 1
+    assert 'value="nobody"' in refused.text and "{" not in text_of(refused)
+    assert removal(colleague) in add("colleague").text
+    assert "Remove colleague?" in text_of(admin_client.get(removal(colleague)))
+    assert "Leave small?" in text_of(client.get(removal(colleague)))
     assert client.get(STUDY).status_code == admin_client.get(STUDY).status_code == 200
-    change("remove", "colleague")
+    for send in (admin_client.post, admin_client.post, admin_client.get):
+        assert "Add member" in text_of(send(removal(colleague), follow=True))
     assert client.get(STUDY).status_code == 404
-    assert "needs a member" in change("remove", "admin")
+    assert "needs a member" in text_of(admin_client.post(removal(admin_user), follow=True))
+    add("colleague")
+    assert "You have left" in text_of(admin_client.post(removal(admin_user), follow=True))
+    assert list(study.members.all()) == [colleague]
+
+
+def test_a_deactivated_member_is_shown_and_can_be_removed(study, admin_client, admin_user, account):
+    study.members.add(admin_user, gone := account("gone", is_active=False))
+    manage = admin_client.get(STUDY + "manage/")
+    assert "gone Deactivated" in text_of(manage) and removal(gone) in manage.text
+    assert removal(admin_user) not in manage.text
+    admin_client.post(removal(gone))
+    assert list(study.members.all()) == [admin_user]
+    again = admin_client.post(STUDY + "manage/", {"action": "add", "username": "gone"})
+    assert "gone is deactivated" in text_of(again)
 
 
 def test_a_new_study_is_its_makers(client, admin_client, account):
@@ -102,6 +130,8 @@ def test_a_new_study_is_its_makers(client, admin_client, account):
     maker.is_active = False
     maker.save()
     assert admin_client.get(STUDY).status_code == 200, "it is not lost with its last member"
+    assert "since it has no active member" in text_of(admin_client.get("/admin/"))
+    assert "None is active, so every superuser" in text_of(admin_client.get(STUDY + "manage/"))
 
 
 def test_members_by_command(db, command, account):
@@ -110,3 +140,8 @@ def test_members_by_command(db, command, account):
     command("create_study", "worked-examples", "--member", "a")
     assert command("members", "worked-examples") == "a\n"
     assert command("members", "worked-examples", "--add=b", "--remove=a") == "b\n"
+    User.objects.filter(username="b").update(is_active=False)
+    assert command("members", "worked-examples") == "b (deactivated)\n"
+    with pytest.raises(InputError, match="'c' is not a member"):
+        command("members", "worked-examples", "--add=a", "--remove=c")
+    assert command("members", "worked-examples", "--remove=b") == ""

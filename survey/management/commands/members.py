@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from survey.management.base import ProductCommand, study_named
-from survey.teams import researcher_named
+from survey.teams import member_named, researcher_named
 
 
 class Command(ProductCommand):
@@ -16,9 +16,10 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = study_named(options["slug"])
-        added, removed = ([*map(researcher_named, options[key])] for key in ("add", "remove"))
-        study.members.set({*study.members.all(), *added} - {*removed})
+        added = {researcher_named(name) for name in options["add"]}
+        removed = {member_named(study, name) for name in options["remove"]}
+        study.members.set({*study.members.all(), *added} - removed)
         for member in study.members.order_by("username"):
-            self.stdout.write(member.username)
-        if not study.members.exists():
-            self.note(f"{study} has no members, so the superusers see it.")
+            self.stdout.write(member.username + " (deactivated)" * (not member.is_active))
+        if not study.members.filter(is_active=True).exists():
+            self.note(f"{study} has no active member, so the superusers see it.")
