@@ -5,12 +5,14 @@ live on in pages that they were once moved out of, and only VACUUM clears those.
 a request, so a deletion leaves a mark in the database, which the server or the next command finds.
 """
 
+import random
 import time
 
 from django.db import connection, transaction
 
-# The mark: how many deletions are not yet erased. It is committed with them and outlasts a kill.
-PENDING = "user_version"
+# It is committed with the deletion, so it outlasts a kill. Above 0, the file needs a VACUUM;
+# below 0, only the log is left to empty.
+MARK = "user_version"
 # A checkpoint holds up every save while it waits for readers, so it tries briefly and often.
 TRIES, WAIT_MILLISECONDS, PAUSE_SECONDS = 8, 50, 0.1
 
@@ -18,24 +20,29 @@ TRIES, WAIT_MILLISECONDS, PAUSE_SECONDS = 8, 50, 0.1
 def erase_deleted() -> None:
     """Call this in every transaction that deletes answers."""
     if connection.vendor == "sqlite":
-        _pragma(f"{PENDING} = {_pragma(PENDING) + 1}")
+        _pragma(f"{MARK} = {random.randrange(1, 2**31)}")  # each its own; see _move_on
 
 
-def finish_erasing() -> bool:
-    """Returns whether all is erased. If a reader was in the way, the next call goes on."""
-    if connection.vendor != "sqlite" or not (pending := _pragma(PENDING)):
-        return True
-    # Also beforehand: beside a long reader, each VACUUM would add the whole database to the log.
-    if not _empty_the_log():
-        return False
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM")
-    if not _empty_the_log():
-        return False
-    with transaction.atomic():
-        if is_done := _pragma(PENDING) in {pending, 0}:
-            _pragma(f"{PENDING} = 0")
-    return is_done
+def finish_erasing() -> None:
+    """Erases what is marked. If a reader is in the way, the next call goes on."""
+    if connection.vendor != "sqlite" or not (mark := _pragma(MARK)):
+        return
+    if mark > 0:
+        # Beside a long reader, each VACUUM would add the whole database to the log.
+        if not _empty_the_log():
+            return
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+        _move_on(mark, -mark)
+    if _empty_the_log():
+        _move_on(-abs(mark), 0)
+
+
+@transaction.atomic
+def _move_on(mark: int, following: int) -> None:
+    """Changes the mark, unless more was deleted meanwhile."""
+    if _pragma(MARK) == mark:
+        _pragma(f"{MARK} = {following}")
 
 
 def _empty_the_log() -> bool:
