@@ -13,6 +13,7 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set it to a long random text}
     volumes:
       - data:/data
+      - files:/files
     depends_on:
       database:
         condition: service_healthy
@@ -54,5 +55,6 @@ services:
 
 volumes:
   data:
+  files:
   database:
   certificates:
