@@ -18,7 +18,7 @@ class Change:
     button: str
     question: str
     done: str
-    """These two have a place for the username."""
+    """These two have a place for the username: not first, since a message is capitalised."""
     applies: Callable[[User], bool]
     consequence: Callable[[User], str]
     make: Callable[[User], object]
@@ -27,7 +27,7 @@ class Change:
     def check(self, account: User) -> None:
         if self.ends_a_superuser and list(_superusers()) == [account]:
             raise InputError(
-                f"{account} is the only active superuser, and someone must be able to manage "
+                f"The only active superuser is {account}, and someone must be able to manage "
                 "the accounts. Make another account a superuser first."
             )
 
@@ -65,7 +65,7 @@ def _what_returns(account: User) -> str:
     text = f"{account} can log in again with the same password"
     text += ", as a superuser." if account.is_superuser else "."
     if kept:
-        text += f" They get back {listed(kept)}, which superusers then no longer see."
+        text += f" They get back {_studies(len(kept))} that superusers now see: {listed(kept)}."
     if lost := account.studies.count() - len(kept):
         text += f" They leave {_studies(lost)} with active members, who can add them again."
     return text
@@ -84,7 +84,7 @@ CHANGES = {
     "promote": Change(
         "Make superuser",
         "Make {} a superuser?",
-        "{} is a superuser.",
+        "The account {} is a superuser.",
         lambda account: account.is_active and not account.is_superuser,
         lambda account: (
             f"{account} can then add and delete accounts, set anyone’s password, and see every "
@@ -95,7 +95,7 @@ CHANGES = {
     "demote": Change(
         "Drop superuser status",
         "Drop the superuser status of {}?",
-        "{} is no longer a superuser.",
+        "The account {} is no longer a superuser.",
         lambda account: account.is_superuser,
         lambda account: (
             f"{account} can then no longer manage accounts, and sees only the studies of which "
@@ -107,10 +107,10 @@ CHANGES = {
     "deactivate": Change(
         "Deactivate",
         "Deactivate {}?",
-        "{} is deactivated.",
+        "The account {} is deactivated.",
         lambda account: account.is_active,
         lambda account: (
-            f"{account} is logged out and cannot log in. No study or answer is deleted."
+            f"{account} will be logged out and unable to log in. No study or answer is deleted."
             + _left_to_superusers(account)
         ),
         _setting(is_active=False),
@@ -119,7 +119,7 @@ CHANGES = {
     "reactivate": Change(
         "Reactivate",
         "Reactivate {}?",
-        "{} is active again.",
+        "The account {} is active again.",
         lambda account: not account.is_active,
         _what_returns,
         _reactivate,

@@ -59,7 +59,7 @@ def new_account_view(request: HttpRequest) -> HttpResponse:
     form = account_forms.NewAccountForm(_sent(request), instance=User(is_staff=True))
     if form.is_valid():
         account = form.save()
-        messages.success(request, f"{account} can log in. Members add them to a study on Manage.")
+        messages.success(request, f"Added {account}. A study’s members can add them on Manage.")
         return redirect("admin:account", account.pk)
     return _form_page(request, "New account", "Add account", reverse("admin:accounts"), form=form)
 
@@ -86,7 +86,7 @@ def account_password_view(request: HttpRequest, account: User) -> HttpResponse:
     back = reverse("admin:account", args=[account.pk])
     if form.is_valid():
         form.save()
-        messages.success(request, f"{account} has a new password, and is logged out everywhere.")
+        messages.success(request, f"The password is set, and {account} is logged out everywhere.")
         return redirect(back)
     return _form_page(request, f"A new password for {account}", "Set password", back, form=form)
 

@@ -44,7 +44,7 @@ def manage_view(request: HttpRequest, study: Study) -> HttpResponse:
             member = researcher_named(sent.get("username", ""))
             # A superuser who gives a study its first member keeps it too.
             study.members.add(member, researcher(request))
-            return _done(request, study, f"{member} is a member.")
+            return _done(request, study, f"Added {member} as a member.")
     except DesignError as error:
         form.show(error)
     except InputError as error:

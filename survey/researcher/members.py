@@ -22,7 +22,7 @@ def remove_member_view(request: HttpRequest, study: Study, number: int) -> HttpR
         is_oneself = member == request.user
         if request.method == "POST":
             members.remove(member)
-            done = f"You have left {study}." if is_oneself else f"{member} is no longer a member."
+            done = f"You have left {study}." if is_oneself else f"Removed {member}."
             messages.success(request, done)
             return redirect("admin:index" if is_oneself else back)
     if is_oneself:

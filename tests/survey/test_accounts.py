@@ -102,7 +102,7 @@ def test_reactivation_returns_only_what_no_one_else_has(make_study, admin_client
     make_study(slug="together").members.add(ana, User.objects.create_user("bo", is_staff=True))
     admin_client.post(page_of(ana, "deactivate"))
     asked = text_of(admin_client.get(page_of(ana, "reactivate")))
-    assert "get back alone" in asked and "leave 1 study" in asked and "together" not in asked
+    assert "now see: alone" in asked and "leave 1 study" in asked and "together" not in asked
     admin_client.post(page_of(ana, "reactivate"))
     assert [study.slug for study in ana.studies.all()] == ["alone"]
     assert as_ana.get("/admin/").status_code == 302, "an old login has ended"
