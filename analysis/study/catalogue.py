@@ -1,5 +1,6 @@
 """The tables that a study exports. Each one's module is imported only when it is asked for."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -8,6 +9,7 @@ from django.utils.module_loading import import_string
 from analysis.study.raw_tables import Rows
 from analysis.study.selection import Selection
 from generator.csv_output import write_rows
+from survey.database import snapshot
 
 
 @dataclass(frozen=True)
@@ -42,4 +44,6 @@ def rows_of(chosen: Selection, table: str) -> Rows:
 
 
 def write_csv(chosen: Selection, table: str, output: TextIO) -> None:
-    write_rows(output, rows_of(chosen, table))
+    # Stored rows are read for as long as `output` takes, which must not hold up an erasure.
+    with snapshot() if TABLES[table].needs is None else nullcontext():
+        write_rows(output, rows_of(chosen, table))

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from survey import exclusion
 from survey.bookmark import COOKIE, YEAR
+from survey.hosting.automatic_backups import BACKUP_DAYS
 from survey.models import Design, FailedLogins, Import, Item, SentForm, Study
 from survey.researcher.shell import page
 from survey.sequence import page_count
@@ -73,7 +74,7 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
         FailedLogins: "Recent failed logins, under a hash of the username",
         SentForm: "Hashes of researchers’ recent forms, so that a double click counts once",
         apps.get_model("sessions.Session"): "Researchers’ logins",
-        apps.get_model("admin.LogEntry"): "Changes to researchers’ accounts",
+        apps.get_model("admin.LogEntry"): "Changes to researchers’ accounts under earlier releases",
     }
     return [
         (purpose, model._meta.db_table, [str(field.column) for field in model._meta.fields])
@@ -113,6 +114,7 @@ def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         today=timezone.localdate(),
         engine=connection.display_name,
+        backup_days=BACKUP_DAYS,
         members=study.members.filter(is_active=True).order_by("username"),
         rules=exclusion.described(study),
         fields={table: own.items() for table, own in respondents_fields(study).items()}.items(),

@@ -126,9 +126,3 @@ def sections_of(
     """Returns a form's schemas and groups."""
     parts = {section.__doc__ or "": schemas_of(section) for section in sections}
     return {key: schema for part in parts.values() for key, schema in part.items()}, parts
-
-
-def sections_form(
-    data: Any, sections: Iterable[type[BaseModel]], initial: dict[str, Any]
-) -> SchemaForm:
-    return SchemaForm(data, *sections_of(sections), initial)

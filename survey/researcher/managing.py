@@ -12,7 +12,8 @@ from survey.design.problems import DesignError, Problem, validate
 from survey.design.schema import Closing
 from survey.models import Study
 from survey.pages import origin_of
-from survey.researcher.forms import sections_form
+from survey.researcher.forms import sections_of
+from survey.researcher.merging import MergingForm
 from survey.researcher.shell import counts, page, researcher
 from survey.teams import researcher_named, studies_of
 
@@ -27,11 +28,11 @@ def studies_view(request: HttpRequest) -> HttpResponse:
 def manage_view(request: HttpRequest, study: Study) -> HttpResponse:
     action, sent, refusal = request.POST.get("action", ""), request.POST, {}
     initial = {key: getattr(study, key) for key in Closing.model_fields}
-    form = sections_form(sent if action == "closing" else None, [Closing], initial)
+    form = MergingForm(sent if action == "closing" else None, *sections_of([Closing]), initial)
     try:
         if form.is_valid():
             problems: list[Problem] = []
-            if not (closing := validate(Closing, form.keys_set(), "", problems)):
+            if not (closing := validate(Closing, form.applied_to(initial), "", problems)):
                 raise DesignError("This", problems)
             change_closing(study, closing)
             return _done(request, study, "The closing rules are saved.")

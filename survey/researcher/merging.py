@@ -57,7 +57,7 @@ class MergingForm(SchemaForm):
         if key in self._locks:
             self._refused[key] = self._locks[key]
             return stored
-        if fingerprint(stored) != opened and not self.is_new:
+        if opened not in {None, fingerprint(stored)} and not self.is_new:
             self._refused[key] = (
                 f"This was changed elsewhere meanwhile, to {quoted(stored)}. "
                 "Save again to put yours in its place."

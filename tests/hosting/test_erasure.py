@@ -151,6 +151,14 @@ def test_the_withdrawn_are_gone_beside_a_crowd_and_a_long_report(data):
         assert left_after(0, data, traces(PEOPLE)) == traces(PEOPLE)
 
 
+def test_an_export_that_no_one_reads_holds_up_no_erasure(data):
+    with serving(data) as server, launch(data, "export", "crowd", "responses", stdout=PIPE) as slow:
+        assert slow.stdout.readline().startswith("respondent")
+        withdraw(server, 1)
+        assert left_after(2, data, [DAY, *traces(1)]) == [] and slow.poll() is None
+        assert len(slow.stdout.readlines()) == 10 * PEOPLE
+
+
 def test_another_programs_reading_holds_up_only_the_erasure(data):
     with serving(data) as server:
         script = "import sqlite3, sys; d = sqlite3.connect(sys.argv[1]); d.execute('BEGIN'); "

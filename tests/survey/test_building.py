@@ -123,8 +123,8 @@ def test_removing_asks_and_never_hits_the_entry_that_took_the_number(study, admi
     assert "Remove flat?" in asked and "1 respondent on the first page will have to" in asked
     assert names(study) == ["flat", "pair", "trio"]
     assert "flat is removed. 1 respondent" in admin_client.post(flat, follow=True).text
-    for again in (admin_client.get(flat, follow=True), admin_client.post(flat, follow=True)):
-        assert "has been changed or removed" in text_of(again)
+    assert admin_client.get(flat).url == DESIGN
+    assert "has been changed or removed" in text_of(admin_client.post(flat, follow=True))
     admin_client.post(DESIGN + "1/remove/")
     assert names(study) == ["pair", "trio"]
     admin_client.post(trio)

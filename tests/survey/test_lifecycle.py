@@ -117,3 +117,10 @@ def test_a_link_that_no_one_else_can_open_says_so(study, admin_client, settings,
         page = text_of(admin_client.get(path, headers={"host": "127.0.0.1:8000"}))
         assert ("Only this computer" in page) == (not public)
         assert f"{public or 'http://127.0.0.1:8000'}/s/small/" in page
+
+
+def test_an_old_manage_tab_keeps_a_limit_that_was_set_since(study, admin_client):
+    old, new = (form_of(admin_client.get(STUDY + "manage/")) for _ in range(2))
+    admin_client.post(STUDY + "manage/", new | {"action": "closing", "quota": 7})
+    admin_client.post(STUDY + "manage/", old | {"action": "closing", "max_starts": 9})
+    assert Study.objects.values_list("quota", "max_starts").get() == (7, 9)

@@ -63,7 +63,7 @@ def test_every_url_refuses_all_but_members(study, client, account, import_table)
     assert list(Study.objects.values()) == before
 
     client.force_login(member)
-    assert {client.get(url).status_code for url in urls} == {200, 405}
+    assert {client.get(url, follow=True).status_code for url in urls} == {200, 405}
 
 
 def test_an_import_is_deleted_only_through_its_own_study(
