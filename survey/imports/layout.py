@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from generator.errors import InputError, listed
 from generator.tables import Row, find_column, name_key
 from generator.titles import LONG_TITLES, first_full, long_columns
+from survey.imports.beside import columns_beside
 from survey.imports.matching import Matches, match
 from survey.imports.questionnaire import Questionnaire
 from survey.imports.tools import header_at
@@ -108,10 +109,7 @@ def _wide_layout(header: list[Row], matches: Matches, asked: Questionnaire, hint
     if hints.first_column:
         first = find_column(hints.first_column, header)
         in_order = [name for name in asked.names if mapped.get(name, 0) is not None]
-        if first + len(in_order) > layout.width:
-            cause = f"Fewer than {len(in_order)} columns start at column {first + 1}."
-            raise UnclearColumns(cause, layout)
-        columns |= {name: first + index for index, name in enumerate(in_order)}
+        columns |= zip(in_order, _questions_from(first, len(in_order), layout, asked), strict=True)
     columns |= mapped
 
     line, causes = header[0].line, []
@@ -130,6 +128,24 @@ def _wide_layout(header: list[Row], matches: Matches, asked: Questionnaire, hint
     if not matches and all(asked.is_answer(layout.title(column)) for column in used):
         raise InputError(f"No header row: line {line} holds answers. Add a row of titles above it.")
     return layout
+
+
+def _questions_from(first: int, count: int, layout: Layout, asked: Questionnaire) -> list[int]:
+    """Returns this many columns, passing over points, feedback, timings and practice items."""
+    beside, names = columns_beside(layout.header), set(map(name_key, asked.names))
+    found = []
+    for at in range(first, layout.width):
+        titles = {name_key(row.cell(at)) for row in layout.header}
+        if titles & names or not (at in beside or titles & asked.practice):
+            found.append(at)
+    if first not in found:
+        title = layout.title(first)[:80]
+        cause = f"Column {first + 1}, {title!r}, holds points, feedback, timings or practice."
+        raise UnclearColumns(cause, layout)
+    if len(found) < count:
+        cause = f"Fewer than {count} columns of answers start at column {first + 1}."
+        raise UnclearColumns(cause, layout)
+    return found[:count]
 
 
 def _mapped(header: list[Row], asked: Questionnaire, hints: Hints) -> dict[str, int | None]:

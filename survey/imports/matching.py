@@ -7,13 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from generator.tables import name_key
+from survey.imports.beside import BESIDE
 
 MAX_TITLE = 2000
-# What quizzes and timers add beside a question's own column.
-BESIDE = re.compile(
-    r"\[(score|feedback)\]$|^(points|feedback) - |question time:|display order|"
-    r"[_ ](first click|last click|page submit|click count|do)$"
-)
 
 
 @dataclass

@@ -70,8 +70,10 @@ class AnswerReader:
         study = self.asked.study
         checks = {at: value for at, value in checks_of(study).items() if at in self.file.items}
         for person in people:
-            if checks and person.finished and not person.excluded:
-                person.excluded = reasons(study, checks, person.answers, {})
+            if checks and not person.excluded:
+                # One who left early may never have reached the others.
+                met = {at: checks[at] for at in checks if person.finished or at in person.answers}
+                person.excluded = reasons(study, met, person.answers, {})
         return self.file
 
     def _responses(self) -> Iterator[Row]:

@@ -8,8 +8,10 @@ from generator.titles import squashed
 from survey.exclusion import REASONS
 
 IMPORT_ID = re.compile(r"""\{["']ImportId""")
-NO_RESPONSE = re.compile(r"(survey|offline survey) (preview|test).*|(\w+ )?spam", re.IGNORECASE)
-NO_RESPONSE_CODES = {"1", "2", "8", "9", "12", "17", "40"}
+NO_RESPONSE = re.compile(r"(survey|offline survey) (preview|test).*|(\w+ )?spam|synthetic\b.*")
+# Qualtrics' codes are sums, such as 12 for imported spam. Imported, offline and EX are people.
+PREVIEW, TEST, SPAM, SYNTHETIC = 1, 2, 8, 256
+NO_RESPONSE_CODES = {str(code) for code in range(512) if code & (PREVIEW | TEST | SPAM | SYNTHETIC)}
 # Excel writes it in its own language.
 FALSE = {"false", "0", "no", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"}
 
@@ -57,7 +59,7 @@ class Statuses:
             or (self._has_codes and status in NO_RESPONSE_CODES)
             or self._cell(row, "distributionchannel") in {"preview", "test"}
         ):
-            return "being a preview, a test or spam"
+            return "being synthetic, a preview, a test or spam"
         return ""
 
     def is_extra(self, row: Row) -> bool:

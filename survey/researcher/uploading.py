@@ -1,30 +1,26 @@
 """Importing by upload."""
 
 import hashlib
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
 
-from generator.errors import InputError
+from generator.errors import InputError, counted
 from generator.tables import read_table
 from generator.titles import LONG_TITLES
+from survey.imports.earlier import compare
 from survey.imports.layout import Hints, Layout, UnclearColumns
+from survey.imports.planning import Choice, Undecided, plan_import
 from survey.imports.questionnaire import Questionnaire
 from survey.imports.reading import AnswerReader
 from survey.imports.report import report
-from survey.imports.storing import (
-    IfRepeated,
-    RepeatedImport,
-    check_import,
-    delete_import,
-    import_answers,
-    outcome,
-)
-from survey.models import Study
-from survey.researcher.shell import carried, page, sent_file
+from survey.imports.storing import delete_import, import_answers
+from survey.models import Import, Study
+from survey.researcher.shell import carried, confirmation, page, sent_file
 
 NOT_ASKED = "none"
 # Each lists every column, so a page of them grows with the square of the items.
@@ -42,7 +38,6 @@ def import_view(request: HttpRequest, study: Study) -> HttpResponse:
                 return redirect("admin:study", study.slug)
         except InputError as error:
             context["error"] = getattr(error, "cause", error)
-            context["repeated"] = isinstance(error, RepeatedImport)
     if "carried" in context:
         return page(request, "researcher/import_check", "Check the import", study, **context)
     imports = study.imports.annotate(size=Count("respondents")).order_by("pk")
@@ -65,13 +60,30 @@ def _check_or_import(request: HttpRequest, asked: Questionnaire, context: dict[s
         raise
     context |= _menus(reader.layout, asked, sent)
     file = reader.read()
-    context |= {"report": report(file, asked), "people": len(file.people)}
+    earlier = compare(asked.study, file)
+    # An answer about an earlier import holds only for the reading that it was given for.
+    is_as_shown = sent.get("checked") == context["checked"]
+    verdicts = [
+        (each, sent.get(f"earlier-{each.record.pk}") if is_as_shown else None) for each in earlier
+    ]
+    context |= {"report": report(file, asked), "people": len(file.people), "earlier": verdicts}
+    context |= {"simulated": file.simulated}
+    choice = Choice(
+        sent.get("wave", ""),
+        replace=[each.name for each, verdict in verdicts if verdict == "replace"],
+        keep=[each.name for each, verdict in verdicts if verdict == "keep"],
+    )
+    try:
+        plan = plan_import(asked.study, file, earlier, choice)
+    except Undecided as undecided:
+        context |= {"undecided": True, "effects": undecided.effects}
+        raise
+    context |= {"effects": plan.effects}
 
     # Only what was shown is imported, and only once. Any change is checked first.
-    if "import" in sent and sent.get("checked") == context["checked"]:
-        choice = sent["import"] if sent["import"] in ("replace", "add") else None
-        return outcome(asked.study, file, import_answers(asked, file, cast(IfRepeated, choice)))
-    check_import(asked.study, file, None)
+    was_told = all(effect in sent.get("told", "") for effect in plan.effects)
+    if "import" in sent and is_as_shown and was_told:
+        return import_answers(asked, file, earlier, choice).outcome()
     return ""
 
 
@@ -102,9 +114,18 @@ def _menus(layout: Layout, asked: Questionnaire, sent: QueryDict) -> dict[str, A
 
 
 def delete_import_view(request: HttpRequest, study: Study, number: int) -> HttpResponse:
-    earlier = get_object_or_404(study.imports.annotate(size=Count("respondents")), pk=number)
+    back = reverse("admin:import", args=[study.slug])
+    earlier = Import.objects.filter(pk=number).first()
+    if earlier is None:
+        messages.info(request, "That import has been deleted or replaced.")
+        return redirect(back)
+    if earlier.study_id != study.pk:
+        raise Http404
     if request.method != "POST":
-        return page(request, "researcher/delete_import", "Delete an import", study, earlier=earlier)
+        who = counted(earlier.respondents.count(), "respondent")
+        consequence = f"Its {who} will go, with their answers. All others stay."
+        question = f"Delete “{earlier}”, imported on {earlier.date}?"
+        return confirmation(request, study, question, consequence, "Delete import", back)
     delete_import(earlier)
-    messages.success(request, f"The import of {earlier.date} is deleted.")
-    return redirect("admin:import", study.slug)
+    messages.success(request, f"The import “{earlier}” is deleted.")
+    return redirect(back)

@@ -166,6 +166,80 @@ def test_what_cannot_be_placed_stops_the_import(import_table, text, options, mes
     assert not Respondent.objects.exists()
 
 
+def beside_each(*titles):
+    """Three questions, each followed by columns whose cells could pass for answers."""
+    header = ",".join(title.format(n) for n in (1, 2, 3) for title in titles)
+    lines = (",".join(cell + ",2" * (len(titles) - 1) for cell in row) for row in ROWS)
+    return f"When,{header}\n" + "".join(f"t,{line}\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("How many?{}", "Points - How many?{}", "Feedback - How many?{}"),
+        ("Wie viele?{}", "Punkte – Wie viele?{}", "Feedback – Wie viele?{}"),
+        ("How many?", "How many? [Score]", "How many? [Feedback]"),
+        ("Combien ?", "Combien ? [Note]", "Combien ? [Commentaires]"),
+        ("Q{}", "T{}_First Click", "T{}_Last Click", "T{}_Page Submit", "T{}_Click Count"),
+        ("How many?.{}", "Timing - Click Count.{}"),
+        ("Q{}", "Q{}_DO_1", "Q{}_DO_2", "Q{}_4_TEXT"),
+        ("Q{}", "Q{}_DO"),
+        ("G{}", "G{}[comment]", "groupTime{}", "G{}Time"),
+        ("What would you do",),
+        ("How many? [{}]",),
+    ],
+)
+def test_items_in_order_pass_over_what_a_tool_adds(import_table, rows, titles):
+    import_table(beside_each(*titles), "--first-column=#2")
+    assert rows() == ROWS
+
+
+@pytest.mark.parametrize(
+    ("first", "message"), [("#3", "holds points"), ("#4", "Fewer than 3 columns of answers")]
+)
+def test_points_never_stand_in_for_an_item(import_table, first, message):
+    with pytest.raises(InputError, match=message):
+        import_table(beside_each("Q{}", "Points - Q{}"), "--first-column", first)
+
+
+def test_a_microsoft_quiz(shared, make_study, command, export):
+    item = '{ name = "%s", family = "exponential", n = 9 }'
+    make_study(text=f'title = "t"\nitems = [{",".join(item % n for n in "abcd")}]', slug="quiz")
+    command(
+        "import_responses", "quiz", shared / "awkward-files/answers-quiz.csv", "--first-column=8"
+    )
+    assert [[row[n] for n in "abcd"] for row in export("ratings", slug="quiz")] == [
+        list("1234")
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("people", "others"),
+    [
+        ("0|4|16|32|48", "1|2|8|9|12|17|40|256|256.0|260"),
+        (
+            "IP Address|Imported|Offline|EX|EX Offline",
+            "Survey Test|Survey Preview Spam|Imported Spam|"
+            "Offline Survey Preview|EX Spam|Synthetic",
+        ),
+    ],
+)
+def test_only_people_among_qualtrics_statuses_are_imported(import_table, rows, people, others):
+    lines = [f"t,{status},1,1,2,3" for status in people.split("|")]
+    lines += [f"t,{status},1,4,4,4" for status in others.split("|")]
+    import_table("\n".join(["StartDate,Status,Finished,flat,pair,trio", *lines]))
+    assert rows() == [("1", "2", "3")] * 5
+
+
+def test_an_unfinished_row_fails_only_the_checks_that_it_answered(make_study, import_table):
+    item = '{ name = "%s", family = "exponential", n = 9%s }'
+    items = [item % ("a", ""), *(item % (n, ', role = "check", expected = 2') for n in "xy")]
+    study = make_study(text=f'title = "t"\nitems = [{",".join(items)}]', slug="checked")
+    import_table("Finished,a,x,y\n0,1,3,\n0,1,2,\n0,1,,\n1,1,2,\n1,1,2,2", slug="checked")
+    marks = study.respondents.order_by("pk").values_list("excluded", flat=True)
+    assert list(marks) == ["failed_checks", "", "", "failed_checks", ""]
+
+
 def test_a_row_of_answers_is_no_header_for_items_with_numbers_as_names(make_study, import_table):
     item = '{ name = "%d", family = "exponential", n = 9 }'
     make_study(text=f'title = "t"\nitems = [{item % 1}, {item % 2}]', slug="numbers")
@@ -203,6 +277,10 @@ def upload(admin_client):
     )
 
 
+def said(verdict):
+    return {"import": "new", f"earlier-{Import.objects.get().pk}": verdict}
+
+
 def test_an_upload_is_reported_before_anything_is_stored(upload, admin_client, rows):
     checked = upload(LAYOUTS["Qualtrics, names in the texts"])
     page = text_of(checked)
@@ -213,13 +291,13 @@ def test_an_upload_is_reported_before_anything_is_stored(upload, admin_client, r
     assert rows() == ROWS
     again = admin_client.post(IMPORT, form_of(checked) | {"import": "new"})
     assert "Are these the same people?" in again.text and rows() == ROWS
-    admin_client.post(IMPORT, form_of(again) | {"import": "replace"})
+    admin_client.post(IMPORT, form_of(again) | said("replace"))
     assert rows() == ROWS and Respondent.objects.count() == 3
 
 
 def test_a_double_click_adds_a_file_once(upload, admin_client, import_table, rows):
     import_table(text := "flat,pair,trio\n1,2,3\n")
-    form = form_of(upload(text)) | {"import": "add"}
+    form = form_of(upload(text)) | said("keep")
     for _ in range(2):
         admin_client.post(IMPORT, form)
     assert len(rows()) == 2
@@ -249,3 +327,4 @@ def test_an_import_is_deleted_as_a_whole(import_table, admin_client, client, row
     assert "2 respondents will go" in text_of(admin_client.get(url)) and len(rows()) == 4
     admin_client.post(url)
     assert rows() == [("2", "2", "2"), ("3", "3", "3")]
+    assert admin_client.get(url).url == admin_client.post(url, {"again": 1}).url == IMPORT

@@ -5,6 +5,7 @@ from generator.errors import InputError
 from survey import bulk
 from survey.imports import storing
 from survey.models import Import, Respondent
+from tests.support import take_part
 
 WEEK_1 = "id,flat,pair,trio\na,1,2,3\nb,1,2,3\nc,4,,1\n"
 WEEK_2 = WEEK_1 + "d,2,2,2\n"
@@ -73,9 +74,7 @@ def test_identical_rows_are_counted_when_files_are_compared(import_table, rows):
 
 
 def test_replacing_spares_other_imports_and_collected_answers(import_table, rows, client):
-    client.post("/s/small/")
-    client.post("/s/small/1/", {"q1": 1, "q2": 2})
-    client.post("/s/small/2/", {"q3": 3})
+    take_part(client, choose=lambda number: number)
     import_table("flat,pair,trio\n3,3,3\n")
     with pytest.raises(InputError, match="nothing to replace"):
         import_table(WEEK_1, "--replace")
@@ -86,17 +85,17 @@ def test_replacing_spares_other_imports_and_collected_answers(import_table, rows
 
 def test_a_row_replaces_one_earlier_person_at_most(import_table, rows):
     for _ in range(2):
-        import_table("flat,pair,trio\n4,,1\n", "--add")
-    import_table(WEEK_1, "--replace")
-    assert rows() == [*ROWS, ("4", "", "1")]
+        import_table(WEEK_1, "--add")
+    with pytest.raises(InputError, match="only some of the people in “wave 1”, “wave 2”"):
+        import_table(WEEK_2, "--replace")
+    assert len(rows()) == 6
 
 
 def test_a_studys_own_export_does_not_double_its_respondents(import_table, rows, client, command):
-    for path in ("", "1/", "2/"):
-        client.post(f"/s/small/{path}", {"q1": 2, "q2": 2, "q3": 2})
+    take_part(client)
     import_table(WEEK_1)
     with pytest.raises(InputError, match="exported from small"):
-        import_table(command("export", "small", "ratings"), "--replace")
+        import_table(command("export", "small", "ratings"), "--replace-wave=wave 1")
     assert len(rows()) == 4
 
 

@@ -7,11 +7,13 @@ from generator.errors import InputError
 from generator.files import read_file
 from generator.tables import MAX_MEGABYTES, read_table
 from generator.titles import LONG_TITLES
+from survey.imports.earlier import compare
 from survey.imports.layout import Hints
+from survey.imports.planning import Choice, plan_import
 from survey.imports.questionnaire import Questionnaire
 from survey.imports.reading import AnswerReader
 from survey.imports.report import report
-from survey.imports.storing import check_import, import_answers, outcome
+from survey.imports.storing import import_answers
 from survey.management.base import ProductCommand, study_with_items
 
 
@@ -41,14 +43,23 @@ class Command(ProductCommand):
             metavar=("RESPONDENT", "ITEM", "ANSWER"),
             help="the columns of a table with a row per answer",
         )
+        parser.add_argument(
+            "--wave", default="", metavar="NAME", help="the import's name; default: wave 1, 2, …"
+        )
+        parser.add_argument(
+            "--replace-wave",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="remove this earlier import; repeat for several",
+        )
         repeated = parser.add_mutually_exclusive_group()
-        for choice, effect in [
-            ("replace", "remove each earlier import whose rows are all in this file"),
-            ("add", "keep such imports: these are other people"),
-        ]:
-            repeated.add_argument(
-                f"--{choice}", dest="if_repeated", action="store_const", const=choice, help=effect
-            )
+        repeated.add_argument(
+            "--replace", action="store_true", help="remove the import that holds the same people"
+        )
+        repeated.add_argument(
+            "--add", action="store_true", help="keep such imports: these are other people"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = study_with_items(options["slug"])
@@ -60,15 +71,23 @@ class Command(ProductCommand):
         if table.note:
             self.note(f"{table.note} Choose another with --sheet.")
         file = AnswerReader(table, asked, Hints(columns, options["first_column"], long)).read()
+        earlier = compare(study, file)
         for heading, finding in report(file, asked):
             self.note(f"{heading}: {finding}")
+        for each in earlier:
+            self.note(f"Overlap with {each}: {each.finding}")
 
+        choice = Choice(
+            options["wave"],
+            replace=options["replace_wave"],
+            replace_same=options["replace"],
+            keep_all=options["add"],
+        )
         if options["dry_run"]:
-            replaced = sum(check_import(study, file, options["if_repeated"]).values())
-            self.stdout.write(outcome(study, file, replaced, "Would import"))
+            plan = plan_import(study, file, earlier, choice)
         else:
-            replaced = import_answers(asked, file, options["if_repeated"])
-            self.stdout.write(outcome(study, file, replaced))
+            plan = import_answers(asked, file, earlier, choice)
+        self.stdout.write(" ".join([plan.outcome(options["dry_run"]), *plan.effects]))
 
 
 def _item_and_column(text: str, names: list[str]) -> tuple[str, str]:
