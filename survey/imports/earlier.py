@@ -17,7 +17,7 @@ class Earlier:
     overlap: Overlap
 
     def __str__(self) -> str:
-        return f"“{self.name}”"
+        return f"'{self.name}'"
 
     @property
     def name(self) -> str:

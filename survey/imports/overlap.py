@@ -41,6 +41,9 @@ class Answers:
         self.to = lru_cache(maxsize=8)(self._to)
 
     def _to(self, items: frozenset[int]) -> Rows:
+        """Cuts the rows down to these items, and leaves out those that answer none of them."""
+        if items == self.items:
+            return Rows(self.rows, self.is_sorted)
         mask = packed(dict.fromkeys(items, 0xFF))
         return Rows([part for row in self.rows if (part := row & mask)], self.is_sorted)
 

@@ -42,7 +42,7 @@ class Plan:
         verb, people = "Would import" if dry_run else "Imported", len(self.file.people)
         if self.file.simulated:
             return f"{verb} {counted(people, 'simulated respondent')} into {self.study}."
-        done = f"{verb} {counted(people, 'respondent')} into {self.study} as “{self.wave}”"
+        done = f"{verb} {counted(people, 'respondent')} into {self.study} as '{self.wave}'"
         if not self.replaced:
             return f"{done}."
         gone = sum(each.size for each in self.replaced)
@@ -86,7 +86,7 @@ def _named(earlier: list[Earlier], names: Sequence[str]) -> list[Earlier]:
     known = {name_key(each.name) for each in earlier}
     if unknown := [name for name in names if name_key(name) not in known]:
         others = f"The imports are: {listed(earlier, 30)}." if earlier else "The study has none."
-        raise InputError(f"There is no import “{unknown[0]}” to replace. {others}")
+        raise InputError(f"There is no import '{unknown[0]}' to replace. {others}")
     return [each for each in earlier if name_key(each.name) in map(name_key, names)]
 
 
@@ -132,7 +132,7 @@ def _name(typed: str, replaced: list[Earlier], staying: list[Earlier]) -> str:
     if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
         raise InputError(f"The name {name!r} has a character that cannot be shown.")
     if name_key(name) in taken:
-        raise InputError(f"An import “{name}” exists already. Replace it, or choose another name.")
+        raise InputError(f"An import '{name}' exists already. Replace it, or choose another name.")
     return name
 
 
@@ -146,7 +146,7 @@ def _effects(study: Study, file: AnswerFile, replaced: list[Earlier]) -> list[st
         )
     if not lifecycle.why_frozen(study):
         effects.append(
-            "These are the study's first answers, so they freeze its items, options and rules."
+            "As the study's first answers, these freeze its design: items, options and rules."
         )
     if study.quota and study.status != Study.State.CLOSED and not file.simulated:
         staying = study.respondents.exclude(imported_in__in=[each.record for each in replaced])

@@ -124,8 +124,8 @@ def delete_import_view(request: HttpRequest, study: Study, number: int) -> HttpR
     if request.method != "POST":
         who = counted(earlier.respondents.count(), "respondent")
         consequence = f"Its {who} will go, with their answers. All others stay."
-        question = f"Delete “{earlier}”, imported on {earlier.date}?"
+        question = f"Delete the import '{earlier}'?"
         return confirmation(request, study, question, consequence, "Delete import", back)
     delete_import(earlier)
-    messages.success(request, f"The import “{earlier}” is deleted.")
+    messages.success(request, f"The import '{earlier}' is deleted.")
     return redirect(back)

@@ -51,7 +51,7 @@ def add(study, import_table):
 def test_the_same_form_again_is_refused_until_told(add, earlier, file):
     add(earlier)
     for options in ([], ["--dry-run"]):
-        with pytest.raises(InputError, match=r"“wave 1”.*counted twice.*--replace-wave.*--add"):
+        with pytest.raises(InputError, match=r"'wave 1'.*counted twice.*--replace-wave.*--add"):
             add(file, *options)
     assert waves() == {"wave 1": len(earlier)}
     add(file, "--replace")
@@ -73,9 +73,9 @@ def test_an_import_that_matches_by_chance_is_neither_flagged_nor_replaced(add, u
 def test_a_file_of_several_waves_replaces_them_all(add):
     add(LATER, "--wave=May")
     add(OTHERS)
-    with pytest.raises(InputError, match="in common with “wave 2”"):
+    with pytest.raises(InputError, match="in common with 'wave 2'"):
         add(PEOPLE, "--replace-wave=may")
-    assert "60 imported earlier as “May”, “wave 2”" in add(PEOPLE, "--replace")
+    assert "60 imported earlier as 'May', 'wave 2'" in add(PEOPLE, "--replace")
     assert waves() == {"May": 60}
 
 
@@ -93,7 +93,7 @@ def test_an_import_is_not_replaced_on_a_guess_where_most_of_it_would_be_lost(stu
 
 def test_any_import_can_be_replaced_by_name_and_a_loss_is_said(add):
     add(LATER, "--wave", " First   class ")
-    with pytest.raises(InputError, match=r"no import “frist”.*are: “First class”"):
+    with pytest.raises(InputError, match=r"no import 'frist'.*are: 'First class'"):
         add(OTHERS, "--replace-wave=frist")
     assert "which leaves 27 fewer" in add(OTHERS[:3], "--replace-wave=first CLASS", "--dry-run")
     assert waves() == {"First class": 30}
@@ -120,9 +120,9 @@ def test_the_command_shows_the_overlap_with_each_import(add, tmp_path):
         "import_responses", "small", path, "--dry-run", "--add", stderr=(notes := io.StringIO())
     )
     assert notes.getvalue().splitlines()[-2:] == [
-        "Overlap with “wave 1”: The file has the answers of 15 of its 15 respondents. "
+        "Overlap with 'wave 1': The file has the answers of 15 of its 15 respondents. "
         "That is more than chance explains.",
-        "Overlap with “pilot”: The file has the answers of 1 of its 1 respondent. "
+        "Overlap with 'pilot': The file has the answers of 1 of its 1 respondent. "
         "That can be chance.",
     ]
 
@@ -130,7 +130,7 @@ def test_the_command_shows_the_overlap_with_each_import(add, tmp_path):
 def test_the_check_says_when_an_import_freezes_or_closes_the_study(add):
     Study.objects.update(quota=31)
     assert "freeze" in add(FIRST, "--dry-run") and "freeze" in add(FIRST)
-    assert add([*LATER, {1: 1}], "--replace", "--dry-run").endswith("earlier as “wave 1”.\n")
+    assert add([*LATER, {1: 1}], "--replace", "--dry-run").endswith("earlier as 'wave 1'.\n")
     assert "quota of 31, which closes it" in add(LATER, "--add", "--dry-run")
     assert Study.objects.get().state == "open"
     assert "closes it" in add(LATER, "--add") and Study.objects.get().state == "closed"

@@ -86,7 +86,7 @@ def test_replacing_spares_other_imports_and_collected_answers(import_table, rows
 def test_a_row_replaces_one_earlier_person_at_most(import_table, rows):
     for _ in range(2):
         import_table(WEEK_1, "--add")
-    with pytest.raises(InputError, match="only some of the people in “wave 1”, “wave 2”"):
+    with pytest.raises(InputError, match="only some of the people in 'wave 1', 'wave 2'"):
         import_table(WEEK_2, "--replace")
     assert len(rows()) == 6
 
