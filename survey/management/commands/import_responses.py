@@ -1,3 +1,5 @@
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +89,8 @@ class Command(ProductCommand):
             plan = plan_import(study, file, earlier, choice)
         else:
             plan = import_answers(asked, file, earlier, choice)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit a code page
         self.stdout.write(" ".join([plan.outcome(options["dry_run"]), *plan.effects]))
 
 
