@@ -10,7 +10,7 @@ from generator.errors import InputError, listed
 from generator.tables import OPENING_ROWS, Row, Table, name_key
 from generator.titles import LONG_TITLES
 from survey.bulk import MAX_ANSWERS, Person, check_size
-from survey.exclusion import checks_of, reasons
+from survey.exclusion import checks_of, reasons, reasons_so_far
 from survey.imports.layout import Hints, Layout, UnclearColumns, find_layout
 from survey.imports.matching import match
 from survey.imports.questionnaire import Questionnaire
@@ -71,9 +71,8 @@ class AnswerReader:
         checks = {at: value for at, value in checks_of(study).items() if at in self.file.items}
         for person in people:
             if checks and not person.excluded:
-                # One who left early may never have reached the others.
-                met = {at: checks[at] for at in checks if person.finished or at in person.answers}
-                person.excluded = reasons(study, met, person.answers, {})
+                judge = reasons if person.finished else reasons_so_far
+                person.excluded = judge(study, checks, person.answers, {})
         return self.file
 
     def _responses(self) -> Iterator[Row]:

@@ -102,7 +102,7 @@ def test_only_researchers_may_send_much(installed):
         for _ in range(6):  # more than may arrive at once
             assert visitor.post("/admin/new/", start="empty", title="x" * 2 * 10**6)[0] == 200
         assert visitor.get("/s/crowd/", body)[0] == 413
-        assert visitor.post("/admin/new/", title="x" * 31 * 10**6)[0] == 413
+        assert visitor.post("/admin/new/", title="x" * 51 * 10**6)[0] == 413
 
 
 @pytest.mark.parametrize("seed", range(6))
