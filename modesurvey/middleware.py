@@ -31,7 +31,9 @@ def let_back_show_results(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if request.method == "POST" and response.status_code == 200:
+        # A user's file may hold names, and must not reach the browser's disk. See clicks.js.
+        carries_a_file = "carried" in getattr(response, "context_data", {})
+        if request.method == "POST" and response.status_code == 200 and not carries_a_file:
             response["Cache-Control"] = "private, no-cache"
         return response
 

@@ -48,4 +48,4 @@ def apply_rules(study: Any, checks: dict[int, int], respondent: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [("survey", "0005_waves_codes_and_corrections")]
-    operations = [migrations.RunPython(carry_over)]
+    operations = [migrations.RunPython(carry_over, migrations.RunPython.noop)]

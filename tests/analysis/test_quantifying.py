@@ -190,7 +190,8 @@ def test_a_column_joins_only_the_researchers_own_draft(client, researcher, form,
         assert "Choose one of your draft studies" in text_of(refused)
     adding = form | {"add": "", "study": "mine"}
     assert client.post(PAGE, adding).url == "/admin/studies/mine/design/"
-    assert "Nothing was added" in text_of(client.post(PAGE, adding))  # the name is taken
+    again = adding | {"csrfmiddlewaretoken": "of another page"}
+    assert "Nothing was added" in text_of(client.post(PAGE, again))  # the name is taken
 
     counts = dict(Study.objects.values_list("slug", "item_count"))
     assert counts == {"mine": 2, "theirs": 1, "opened": 1}

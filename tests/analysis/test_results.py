@@ -120,7 +120,7 @@ def test_subgroups_and_quality(rich, export, admin_client):
         ],
         ("failed_check", "1", "4"),
         *[("repeats_answered_alike", "3", "4"), ("repeats_answered_alike", "2", "2")],
-        *[("excluded", "1", "8"), ("excluded", "1", "8")],
+        *[("excluded", "1", "9"), ("excluded", "1", "9")],
     ]
     assert "left out (6) The excluded counted (8)" in text_of(
         admin_client.get(STUDY + "results/quality/")

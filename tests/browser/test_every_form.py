@@ -67,7 +67,9 @@ class Hasty:
         page.wait_for_load_state()
         unseen.value.close()
         self.check()
-        for move in (page.reload, page.go_back, page.go_forward):
+        # A page that carries a file is never kept. Back meets it after the next step.
+        carries_a_file = page.locator("[name=carried_content]").count()
+        for move in (page.reload, page.go_back, page.go_forward)[: 1 if carries_a_file else 3]:
             move()
             self.check()
 
@@ -78,6 +80,7 @@ def hasty(browser, tmp_path):
         yield Hasty(context.new_page(), server)
 
 
+@pytest.mark.further
 def test_every_form_counts_once(hasty):
     page, server = hasty.page, hasty.server
 
@@ -179,6 +182,9 @@ def test_every_form_counts_once(hasty):
     hasty.follow("Clusters")
     hasty.upload("table.csv", TABLE)
     hasty.send("Count the clusters")
+    hasty.follow("Studies")
+    page.go_back()
+    hasty.check()
 
     go("studies/pilot/manage/")
     hasty.fill(quota="9")

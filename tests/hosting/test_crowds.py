@@ -2,7 +2,7 @@ import os
 import signal
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -98,4 +98,5 @@ def test_researchers_cannot_hold_up_respondents(installed):
             assert not any(each.done() for each in waiting)
         finally:
             os.kill(worker, signal.SIGKILL)
-        assert waiting[-1].result()[0] == 200, "another process has taken its place"
+        wait(waiting)  # those that it had taken fail with it
+        assert support.Visitor(server.url).get("/admin/")[0] == 200, "another has taken its place"

@@ -1,10 +1,12 @@
 """A database of each release opens whole in this one."""
 
 import hashlib
+import json
 import re
 import sqlite3
 import struct
 from contextlib import closing
+from importlib import import_module
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
@@ -82,3 +84,39 @@ def test_from_version_0_1(tmp_path):
     assert run(tmp_path / "again", "restore", backup).returncode == 0
     rows = records(run(tmp_path / "again", "export", "old", "responses").stdout)
     assert [(row["answer"], row["order"]) for row in rows] == [("4", "1"), ("", "2"), ("1", "")]
+
+
+def test_from_version_0_2(tmp_path):
+    data, file = tmp_path / "data", tmp_path / "old.toml"
+    file.write_text(DEFINITION.replace('"b",', '"b", role = "check", expected = 2,'))
+    assert run(data, "create_study", file, "--open").returncode == 0
+    assert run(data, "migrate", "survey", "0004").returncode == 0
+    code = hashlib.sha256(b"withdrawal:cookie").hexdigest()[:16].upper()
+    digests = [hashlib.sha256(text.encode()).hexdigest() for text in ("cookie", code)]
+    earlier_words = import_module("survey.migrations.0006_carry_over_respondents").EARLIER_ENGLISH
+    with closing(sqlite3.connect(data / "modesurvey.sqlite3")) as database, database:
+        database.execute("UPDATE survey_study SET words = ?", [json.dumps(earlier_words)])
+        database.execute(
+            "INSERT INTO survey_respondent (study_id, label, cookie_digest, withdrawal_digest, "
+            "pages, source, pages_saved, seconds, finished, excluded, quick) "
+            "VALUES (1, 'r1', ?, ?, '[[1, 2], [3]]', 'collected', 1, '[]', 0, '', 0)",
+            digests,
+        )
+        database.executescript(
+            "INSERT INTO survey_answer (respondent_id, item_id, value, date, repeat) "
+            "VALUES (1, 1, 4, '2027-01-01', 0), (1, 2, 4, '2027-01-01', 0);"
+            "INSERT INTO survey_import (study_id, date) VALUES (1, '2027-01-01'), (1, '2027-01-01')"
+        )
+
+    with serving(data) as server, closing(sqlite3.connect(data / "modesurvey.sqlite3")) as database:
+        assert database.execute("SELECT excluded FROM survey_respondent").fetchall() == [
+            ("failed_checks",)
+        ]
+        waves = database.execute("SELECT wave FROM survey_import ORDER BY id").fetchall()
+        assert waves == [("wave 1",), ("wave 2",)]
+        under_way = Visitor(server.url)
+        assert "about 1 minute." in under_way.get("/s/old/")[1]
+        under_way.set_cookie("respondent", "cookie~started")
+        last = under_way.post("/s/old/2/", q3=2)[1]  # from a page that has been open since
+        assert "-".join(re.findall("....", code)) in last and "close this page" not in last
+        assert "are deleted" in under_way.post("/s/old/withdraw/", code=code)[1]
