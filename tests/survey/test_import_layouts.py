@@ -289,7 +289,8 @@ def test_an_upload_is_reported_before_anything_is_stored(upload, admin_client, r
     assert not Respondent.objects.exists() and "no-store" in checked["Cache-Control"]
     admin_client.post(IMPORT, form_of(checked) | {"import": "new"})
     assert rows() == ROWS
-    again = admin_client.post(IMPORT, form_of(checked) | {"import": "new"})
+    in_another_tab = form_of(checked) | {"import": "new", "csrfmiddlewaretoken": "another"}
+    again = admin_client.post(IMPORT, in_another_tab)
     assert "Are these the same people?" in again.text and rows() == ROWS
     admin_client.post(IMPORT, form_of(again) | said("replace"))
     assert rows() == ROWS and Respondent.objects.count() == 3
