@@ -9,8 +9,8 @@ import sys
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from analysis.methods import DEFAULT_METHOD, METHODS
-from analysis.sweep import Sample
+from analysis.methods.registry import DEFAULT_METHOD, METHODS
+from analysis.methods.sweep import Sample
 from benchmarks.corpus import HARDER, HEAPED, PLAIN, Kind, Part, cases
 
 CASES = 1000

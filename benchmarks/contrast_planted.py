@@ -14,7 +14,7 @@ from numpy.random import Generator
 from threadpoolctl import threadpool_limits
 
 from analysis.clusters.estimate import TABLE_METHODS, gather
-from analysis.narrowing import Floats
+from analysis.methods.branch_and_bound import Floats
 from benchmarks.contrast_data import in_line, planted
 
 TARGET = 0.95

@@ -14,7 +14,7 @@ from sklearn.metrics import silhouette_score
 from threadpoolctl import threadpool_limits
 
 from analysis.clusters.estimate import gather
-from analysis.narrowing import Floats
+from analysis.methods.branch_and_bound import Floats
 from benchmarks.contrast_data import planted
 
 CURVE_RATIO = 20

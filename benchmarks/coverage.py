@@ -9,10 +9,10 @@ import sys
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.statistics.batched import COEFFICIENTS
-from analysis.statistics.comparison import Comparison
-from analysis.statistics.ratings import Ratings
-from analysis.statistics.resampling import Resampling
+from analysis.agreement.batched import COEFFICIENTS
+from analysis.agreement.comparison import Comparison
+from analysis.agreement.ratings import Ratings
+from analysis.agreement.resampling import Resampling
 from benchmarks.harness import print_table
 from modesurvey import agreement
 

@@ -25,8 +25,8 @@ import xlsxwriter
 
 from benchmarks.harness import data_folder, output, print_table
 from generator.errors import InputError
-from generator.files import UserFile
-from generator.tables import Table, read_table
+from generator.files.disk import UserFile
+from generator.files.tables import Table, read_table
 
 MOST_SECONDS, MOST_BYTES = 20, 4 * 2**30
 PIECES = [
@@ -89,15 +89,15 @@ def _rezipped(content: bytes, chance: random.Random) -> bytes:
 
 def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
     """Each with the files to start from."""
-    from analysis.agreement import agreement
-    from analysis.ratings_file import read_ratings
+    from analysis.agreement.table_agreement import agreement
+    from analysis.own_data.ratings_file import read_ratings
     from analysis.study.own_methods import add_method
-    from generator.columns import read_column
-    from survey.design.files import parse
-    from survey.hosting.restore import restore
+    from generator.files.columns import read_column
+    from modesurvey.backups.restoration import restore
+    from survey.design.study_file import parse
+    from survey.imports.answer_file import AnswerReader
     from survey.imports.layout import Hints
     from survey.imports.questionnaire import Questionnaire
-    from survey.imports.reading import AnswerReader
     from survey.models import Study
 
     (folder / "s.toml").write_bytes(STUDY)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from benchmarks.harness import print_table
-from survey.imports.overlap import Answers, overlap, packed
+from survey.imports.overlap import AnswerRows, overlap, packed
 
 Table = list[dict[int, int]]
 Crowd = Callable[[Random, int], Table]
@@ -63,7 +63,7 @@ def cases(random: Random, first: Table, more: Table) -> Iterator[tuple[str, Tabl
 def is_flagged(earlier: Table, file: Table) -> bool:
     items = max(map(len, earlier + file))
     one, other = (
-        Answers([*map(packed, rows)], [packed(row) for row in rows if len(row) < items])
+        AnswerRows([*map(packed, rows)], [packed(row) for row in rows if len(row) < items])
         for rows in (earlier, file)
     )
     return overlap(one, other).beyond_chance

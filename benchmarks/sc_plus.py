@@ -16,7 +16,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 from threadpoolctl import threadpool_limits
 
-from analysis.methods import DEFAULT_METHOD, METHODS
+from analysis.methods.registry import DEFAULT_METHOD, METHODS
 from modesurvey import quantify
 
 TARGET_RATIOS = {

@@ -4,20 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from analysis.agreement import agreement
+    from analysis.agreement.table_agreement import agreement
     from analysis.clusters.estimate import estimate_clusters
-    from analysis.methods import quantify
-    from analysis.quantizer import Quantizer
+    from analysis.methods.quantizer import Quantizer
+    from analysis.methods.registry import quantify
 
 __all__ = ["Quantizer", "agreement", "estimate_clusters", "quantify"]
 __version__ = "0.2.0"
 
 # Imported on first use, because the server loads this package too and needs none of them.
 _HOMES = {
-    "Quantizer": "analysis.quantizer",
-    "agreement": "analysis.agreement",
+    "Quantizer": "analysis.methods.quantizer",
+    "agreement": "analysis.agreement.table_agreement",
     "estimate_clusters": "analysis.clusters.estimate",
-    "quantify": "analysis.methods",
+    "quantify": "analysis.methods.registry",
 }
 
 

@@ -11,9 +11,9 @@ from django.db import DatabaseError, OperationalError, connection
 
 from generator.errors import InputError
 from modesurvey import __version__
+from modesurvey.backups.automatic import remove_expired
+from modesurvey.backups.upgrade import prepare_database
 from survey.erasure import finish_erasing
-from survey.hosting.automatic_backups import remove_expired
-from survey.hosting.upgrade import prepare_database
 
 # Listed here because asking the commands themselves would import their scientific packages.
 COMMANDS = {

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from survey.error_pages import too_large
+from survey.respondent.error_pages import too_large
 
 POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self' data:; "
@@ -13,6 +13,17 @@ ADMIN_POLICY = POLICY + "; script-src 'self'"  # for clicks.js
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+def spare_visitors_the_dashboard(get_response: View) -> View:
+    """The dashboard's views import the scientific packages, for which no respondent should wait."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not request.path.startswith("/admin"):
+            request.urlconf = "modesurvey.public_urls"  # type: ignore[attr-defined]
+        return get_response(request)
+
+    return middleware
 
 
 def content_security_policy(get_response: View) -> View:

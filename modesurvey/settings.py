@@ -9,6 +9,7 @@ DATA_FOLDER = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_FOLDER)
 DATABASES = {"default": environment.database(DATA_FOLDER)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+BACKUP_DAYS = 30  # for which an automatic backup is kept
 DEBUG = False
 CACHES = {
     "default": {
@@ -27,13 +28,14 @@ if SESSION_COOKIE_SECURE:
     SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "survey.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "survey.respondent.error_pages.csrf_failure"
 
 INSTALLED_APPS = [
     "generator",
     "survey",
     "analysis",
-    "modesurvey.apps.DashboardConfig",
+    "modesurvey",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -41,6 +43,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "modesurvey.middleware.spare_visitors_the_dashboard",
     "django.middleware.security.SecurityMiddleware",
     "modesurvey.middleware.content_security_policy",
     "modesurvey.middleware.let_back_show_results",
@@ -89,6 +92,7 @@ WHITENOISE_USE_FINDERS = True  # spares installations a `collectstatic` step
 # Not in a cookie, which a browser drops with the first response of a double click.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 LOGIN_REDIRECT_URL = "admin:index"
+STUDY_REDIRECT_URL = "admin:study"  # a study's first page on the dashboard
 LOGOUT_REDIRECT_URL = "admin:login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

@@ -1,22 +1,8 @@
-from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.urls import include, path
-from django.views.generic import TemplateView
+from django.urls import path
 
-from survey import error_pages
-from survey.visits import execute
+from modesurvey import public_urls
+from modesurvey.site import DashboardSite
 
-
-def health(request: HttpRequest) -> HttpResponse:
-    execute("SELECT 1")
-    return HttpResponse("ok", "text/plain")
-
-
-urlpatterns = [
-    path("s/<slug:slug>/", include("survey.urls")),
-    path("health/", health),
-    path("", TemplateView.as_view(template_name="home.html")),
-    path("admin/", admin.site.urls),
-]
-handler400, handler404 = error_pages.bad_request, error_pages.not_found
-handler500 = error_pages.server_error
+urlpatterns = [*public_urls.urlpatterns, path("admin/", DashboardSite().urls)]
+handler400, handler404 = public_urls.handler400, public_urls.handler404
+handler500 = public_urls.handler500

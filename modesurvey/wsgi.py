@@ -1,6 +1,6 @@
 import os
 
-from survey.hosting.application import wsgi_application
+from modesurvey.server.application import wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "modesurvey.settings")
 application = wsgi_application()

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from generator.errors import InputError
-from survey import balance
 from survey.database import insert_rows
 from survey.models import SIMULATED_PREFIX, Import, Respondent, Study, random_label
-from survey.sequence import Pages
+from survey.respondent import balance
+from survey.respondent.dealing import Pages
 
 MAX_RESPONDENTS = 100_000
 MAX_ANSWERS = 2_000_000

@@ -35,8 +35,8 @@ def create() -> None:
     """Add those that are missing, and leave the others as they are."""
     # The server imports this module, and must not load the scientific packages.
     from survey.design.creation import create_study
-    from survey.design.files import read_study
     from survey.design.pictures import Drawing
+    from survey.design.study_file import read_study
     from survey.simulation import simulate
 
     drawing = Drawing(read_study(PUBLISHED)[1])

@@ -3,9 +3,10 @@
 from django.db import transaction
 
 from generator.errors import InputError
-from survey import balance
+from survey import cache
 from survey.erasure import erase_deleted
 from survey.models import Design, Item, Respondent, Study, random_revision
+from survey.respondent import balance
 
 
 def is_full(study: Study) -> bool:
@@ -57,6 +58,7 @@ def remove_simulated(study: Study) -> None:
     study.locked().respondents.filter(source=Respondent.Source.SIMULATED).delete()
     Study.objects.filter(pk=study.pk).update(simulated=False)
     balance.forget(study)
+    cache.forget(study)
 
 
 def why_frozen(study: Study) -> str:

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from generator.models import Stimulus
-from survey.words import WORDS, is_own, option_labels, say
+from survey.respondent.words import WORDS, is_own, option_labels, say
 
 SECONDS_PER_ITEM = 9
 MAX_STARTS = 100_000
@@ -41,8 +41,13 @@ class Study(models.Model):
     starts = models.PositiveIntegerField(default=0)
     burst_starts = models.PositiveIntegerField(default=0)
     withdrawals = models.PositiveIntegerField(default=0)
-    withdrawal_receipts = models.JSONField(default=list, help_text="See survey.withdrawal.")
-    tally = models.JSONField(null=True, help_text="Kept by survey.balance; empty when out of date.")
+    deletions = models.PositiveIntegerField(default=0, help_text="Of answers; see survey.cache.")
+    withdrawal_receipts = models.JSONField(
+        default=list, help_text="See survey.respondent.withdrawal."
+    )
+    tally = models.JSONField(
+        null=True, help_text="Kept by survey.respondent.balance; empty when out of date."
+    )
 
     # The rest follows from the design, so that respondents' pages need not read it.
     title = models.CharField(max_length=200)
@@ -77,11 +82,11 @@ class Study(models.Model):
         return self.slug
 
     def get_absolute_url(self) -> str:
-        return self._path
+        return f"/s/{self.slug}/"  # `reverse` would make commands import every page
 
-    @cached_property
-    def _path(self) -> str:
-        return reverse("survey:welcome", args=[self.slug])
+    @property
+    def dashboard_url(self) -> str:
+        return reverse(settings.STUDY_REDIRECT_URL, args=[self.slug])
 
     def link(self, origin: str) -> str:
         """The respondents' link: at the public address if one is set, else at `origin`."""
@@ -242,10 +247,11 @@ class Respondent(models.Model):
     imported_in = models.ForeignKey(Import, models.CASCADE, null=True, related_name="respondents")
     pages = models.JSONField(default=list, help_text="For each page, its items' positions.")
     pages_saved = models.PositiveIntegerField(default=0)
+    saves = models.PositiveIntegerField(db_default=0, help_text="See survey.cache.")
     seconds = models.JSONField(default=list, help_text="For each saved page, if recorded.")
-    seen_with = models.BigIntegerField(null=True, help_text="See survey.balance.")
+    seen_with = models.BigIntegerField(null=True, help_text="See survey.respondent.balance.")
     finished = models.BooleanField(default=False)
-    quick = models.BooleanField(default=False, help_text="See survey.stopwatch.")
+    quick = models.BooleanField(default=False, help_text="See survey.respondent.stopwatch.")
     excluded = models.CharField(max_length=60, default="", help_text="Reasons; see exclusion.")
 
     class Meta:
@@ -275,8 +281,23 @@ class Answer(models.Model):
         return str(self.value or "skipped")
 
 
+class Cached(models.Model):
+    """See survey.cache."""
+
+    study = models.ForeignKey(Study, models.CASCADE, db_index=False)
+    key = models.CharField(max_length=200)
+    stamp = models.CharField(max_length=200)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class SentForm(models.Model):
-    """See survey.researcher.once."""
+    """See survey.researcher.double_clicks."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     led_to = models.TextField(default="", help_text="Empty while it is being handled.")
@@ -287,7 +308,7 @@ class SentForm(models.Model):
 
 
 class FailedLogins(models.Model):
-    """See survey.throttle."""
+    """See survey.researcher.login."""
 
     account = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField(default=0)

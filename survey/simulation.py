@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from generator.errors import InputError
 from generator.histogram import bin_values
 from generator.stimuli import values_of
-from survey import balance, exclusion
+from survey import exclusion
 from survey.bulk import Person, add_simulated, check_size
 from survey.models import Study
-from survey.sequence import Pages, deal, layout_of
+from survey.respondent import balance
+from survey.respondent.dealing import Pages, deal, deck_of
 
 BLURS = np.geomspace(0.02, 0.12, 12)  # as shares of the histogram's width
 VALLEY = 0.7  # as a share of the lower peak beside it
@@ -50,12 +51,12 @@ def simulate(study: Study, respondents: int, seed: int = 0, dropout: float = 0) 
 def _visits(
     study: Study, count: int, dropout: float, random: Random
 ) -> Iterator[tuple[Pages, int]]:
-    """Each one's pages and how many are saved. They come in turn, as survey.balance sees them."""
-    layout, load = layout_of(study), balance.count_finished(study)
+    """Yields each one's pages and how many are saved. They come in turn, as `balance` expects."""
+    deck, load = deck_of(study), balance.count_finished(study)
     leaving = set(random.sample(range(count), round(count * dropout)))
     under_way: deque[Counter[int]] = deque([Counter()])
     for arrival in range(count):
-        pages = deal(study, layout, load, random)
+        pages = deal(study, deck, load, random)
         yield pages, random.randrange(len(pages)) if arrival in leaving else len(pages)
         if not study.items_per_respondent:
             continue

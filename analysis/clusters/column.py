@@ -6,12 +6,12 @@ from functools import lru_cache
 import ckmeans
 import numpy as np
 
-from analysis.clusters.cleaning import pull_in, unround
+from analysis.clusters.artefacts import pull_in, unround
 from analysis.clusters.curves import Curves, nearest, score, uniform_box
 from analysis.clusters.rules import gap_curve, gap_rule, reference_rule, separated
-from analysis.narrowing import Floats, Ints
-from analysis.states import States, midway, states_between, thinned
-from analysis.sweep import MAX_K, Sample
+from analysis.methods.branch_and_bound import Floats, Ints
+from analysis.methods.states import States, midway, states_between, thinned
+from analysis.methods.sweep import MAX_K, Sample
 
 REFERENCES = 99
 # Of more values, this many are taken, evenly spaced in rank: for the curves, and for the valleys.

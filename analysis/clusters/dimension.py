@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.clusters.curves import score, uniform_box, upper_half
 from analysis.clusters.som import fit_maps
-from analysis.narrowing import Floats
+from analysis.methods.branch_and_bound import Floats
 
 MOST_DIMENSIONS = 12
 FEWEST_ROWS = 30

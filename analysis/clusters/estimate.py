@@ -17,9 +17,9 @@ from analysis.clusters.dimension import (
     visible_rank,
 )
 from analysis.clusters.evidence import Evidence, Track, untracked
-from analysis.clusters.preparing import SCALINGS, checked_table, prepare
+from analysis.clusters.points import SCALINGS, checked_table, prepare
 from analysis.clusters.rules import Cells, gap_rule, reference_rule, regression_rule, separated
-from analysis.narrowing import Ints
+from analysis.methods.branch_and_bound import Ints
 from generator.errors import InputError
 
 USUAL_MAX_K = 36
@@ -28,7 +28,7 @@ STRENGTH = 0.8
 
 
 @dataclass(frozen=True)
-class Method:
+class TableMethod:
     label: str
     rule: str
     pick: Callable[[Evidence], Cells]
@@ -48,32 +48,32 @@ def _map_of(count: Callable[[Evidence], int | np.intp]) -> Callable[[Evidence], 
 
 
 TABLE_METHODS = {
-    "contrast": Method(
+    "contrast": TableMethod(
         "Contrast",
         "The k furthest above uniform references, checked for valleys between its clusters",
         _contrast,
     ),
-    "contrast_regression": Method(
+    "contrast_regression": TableMethod(
         "Contrast, the paper’s rule",
         "The k furthest above the line through the great k; it cannot answer 1",
         _map_of(lambda evidence: regression_rule(evidence.curves.log_contrast)),
     ),
-    "gap": Method(
+    "gap": TableMethod(
         "Gap",
         "The smallest k whose gap is within a standard error of the next",
         _map_of(lambda evidence: gap_rule(*evidence.gap)),
     ),
-    "silhouette": Method(
+    "silhouette": TableMethod(
         "Silhouette",
         "The k with the largest mean silhouette; it cannot answer 1",
         _map_of(lambda evidence: evidence.silhouettes.argmax() + 1),
     ),
-    "jump": Method(
+    "jump": TableMethod(
         "Jump",
         "The k with the largest jump in the transformed distortion",
         _map_of(lambda evidence: evidence.jumps.argmax() + 1),
     ),
-    "prediction_strength": Method(
+    "prediction_strength": TableMethod(
         "Prediction strength",
         f"The largest k at which one half of the rows predicts the other with {STRENGTH}",
         _map_of(lambda evidence: np.flatnonzero(evidence.strengths >= STRENGTH)[-1] + 1),

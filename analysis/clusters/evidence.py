@@ -8,10 +8,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from analysis.clusters.curves import Curves, contrast_curves, nearest, score, uniform_box
-from analysis.clusters.preparing import Prepared
+from analysis.clusters.points import Prepared
 from analysis.clusters.rules import gap_curve
 from analysis.clusters.som import fit_maps
-from analysis.narrowing import Floats, Ints
+from analysis.methods.branch_and_bound import Floats, Ints
 
 REFERENCES = 19
 # Whatever needs reference curves, or every pair of rows, takes a subsample of this size.

@@ -8,9 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
-from analysis.statistics.comparison import Comparison, between_methods
-from analysis.statistics.estimates import Agreement
-from analysis.statistics.resampling import Resampling
+from analysis.agreement.coefficients import Agreement
+from analysis.agreement.comparison import Comparison, between_methods
+from analysis.agreement.resampling import Resampling
 from analysis.study.results import Results
 
 ALL, WITH_EXCLUDED = "all", "with_excluded"
@@ -18,7 +18,7 @@ PEOPLE, MAJORITY = "people", "majority"
 
 
 @dataclass(frozen=True)
-class Row:
+class AgreementRow:
     a: str
     b: str
     agreement: Agreement
@@ -28,36 +28,40 @@ class Row:
     """Of a mean over people: those whose own coefficient is undefined."""
 
 
-def rows_of(results: Results, found: Comparison) -> list[Row]:
+def rows_of(results: Results, found: Comparison) -> list[AgreementRow]:
     """People among themselves, then each method against their majority."""
     raters = found.ratings.raters
     methods = zip(results.ks, found.with_majority, strict=True)
-    with_majority = [Row(key, MAJORITY, each, raters, found.ties) for key, each in methods]
-    return [Row(PEOPLE, PEOPLE, found.people, raters), *with_majority]
+    with_majority = [AgreementRow(key, MAJORITY, each, raters, found.ties) for key, each in methods]
+    return [AgreementRow(PEOPLE, PEOPLE, found.people, raters), *with_majority]
 
 
-def mean_rows(results: Results) -> list[Row]:
+def mean_rows(results: Results) -> list[AgreementRow]:
     """The typical person, then each method against single people."""
     found = results.comparison
     means = [(PEOPLE, MAJORITY, *found.typical_person)]
     means += [(key, PEOPLE, *found.with_person(at)) for at, key in enumerate(results.ks)]
-    return [Row(a, b, each, n, left_out=found.ratings.raters - n) for a, b, each, n in means]
+    return [
+        AgreementRow(a, b, each, n, left_out=found.ratings.raters - n) for a, b, each, n in means
+    ]
 
 
-def pair_rows(results: Results) -> list[Row]:
+def pair_rows(results: Results) -> list[AgreementRow]:
     return _pair_rows(tuple((key, tuple(ks)) for key, ks in results.ks.items()), results.resampling)
 
 
 @lru_cache(maxsize=32)  # no answer changes them
-def _pair_rows(picks: tuple[tuple[str, tuple[int, ...]], ...], resampling: Resampling) -> list[Row]:
+def _pair_rows(
+    picks: tuple[tuple[str, tuple[int, ...]], ...], resampling: Resampling
+) -> list[AgreementRow]:
     weights = next(resampling.item_weights(len(picks[0][1]), resampling.resamples))
     return [
-        Row(a, b, between_methods(np.array(first), np.array(second), resampling, weights))
+        AgreementRow(a, b, between_methods(np.array(first), np.array(second), resampling, weights))
         for (a, first), (b, second) in combinations(picks, 2)
     ]
 
 
-def whole_table(results: Results) -> dict[str, list[Row]]:
+def whole_table(results: Results) -> dict[str, list[AgreementRow]]:
     """The subset `all`, under headings, with the methods closest to people first."""
     people, *with_majority = rows_of(results, results.comparison)
     typical, *with_person = mean_rows(results)
@@ -71,12 +75,12 @@ def whole_table(results: Results) -> dict[str, list[Row]]:
     }
 
 
-def closest_first(row: Row) -> float:
+def closest_first(row: AgreementRow) -> float:
     kappa = row.agreement.kappa.value
     return float("inf") if kappa is None else -round(kappa, 9)
 
 
-def label_of(results: Results, row: Row) -> str:
+def label_of(results: Results, row: AgreementRow) -> str:
     if row.a == PEOPLE:
         among = f"{results.who} among themselves".capitalize()
         return (

@@ -9,7 +9,7 @@ from django.db.models import BigIntegerField, F, IntegerField, QuerySet
 from django.db.models.functions import Cast, Coalesce
 from numpy.typing import NDArray
 
-from analysis.statistics.ratings import NO_ANSWER, Bools, Ints, Ratings
+from analysis.agreement.ratings import NO_ANSWER, Bools, Ints, Ratings
 from survey.models import Answer, Study
 
 VALUES = 16  # above the highest option

@@ -8,7 +8,7 @@ from django.utils.module_loading import import_string
 
 from analysis.study.raw_tables import Rows
 from analysis.study.selection import Selection
-from generator.csv_output import write_rows
+from generator.files.writing import write_rows
 from survey.database import snapshot
 
 

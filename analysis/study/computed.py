@@ -13,13 +13,14 @@ from django.core.cache import cache as recent
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
-from analysis.baselines import seeded_sweep
-from analysis.methods import METHODS, PAPERS_METHODS
+from analysis.methods.baselines import seeded_sweep
+from analysis.methods.registry import METHODS, PAPERS_METHODS
+from analysis.methods.states import States
+from analysis.methods.sweep import Partition, Sample, Sweep
 from analysis.models import Computed
-from analysis.states import States
-from analysis.sweep import Partition, Sample, Sweep
+from generator.progress import Progress, unwatched
 from generator.stimuli import values_of
-from survey.models import Item
+from survey.models import Item, Study
 
 SEEDS = range(5)
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "diptest", "ckmeans")
@@ -113,3 +114,16 @@ class Part:
             content = PARTS[self._name](Sample(values_of(item))) | {"digest": digest}
             recent.set(key, content, timeout=None)
         return content
+
+
+def count_missing(study: Study, part: str) -> int:
+    """Returns how many of the study's main items lack this one of PARTS."""
+    return len(Part(part, study.main_items, list(study.main_items.only("study"))).missing)
+
+
+def compute_missing(study: Study, part: str, progress: Progress = unwatched) -> None:
+    """Computes and stores this one of PARTS for the study's main items that lack it."""
+    found = Part(part, study.main_items, list(study.main_items.only("study")))
+    total = len(found.missing)
+    for done in found.progress():
+        progress("Running the methods", done, total)

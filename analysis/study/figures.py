@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from analysis.figures import ACCENT, CURVES, RULE, centers_figure, curve_figure
-from analysis.methods import SC_THRESHOLD
-from analysis.statistics.resampling import Estimate
-from analysis.statistics.threshold import THRESHOLDS
+from analysis.agreement.resampling import Estimate
+from analysis.agreement.threshold import THRESHOLDS
+from analysis.methods.registry import SC_THRESHOLD
 from analysis.study.computed import Analysis
+from analysis.study.item_figures import ACCENT, CURVES, RULE, centers_figure, curve_figure
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
 from analysis.study.results import Results

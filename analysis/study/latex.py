@@ -1,6 +1,6 @@
 """The agreement table as LaTeX."""
 
-from analysis.statistics.resampling import INTERVALS, Estimate
+from analysis.agreement.resampling import INTERVALS, Estimate
 from analysis.study.agreements import MAJORITY, PEOPLE, label_of, whole_table
 from analysis.study.results import Results
 

@@ -5,14 +5,14 @@ from itertools import chain, islice
 
 from django.db import transaction
 
-from analysis.methods import METHODS
+from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study.agreements import MAJORITY, PEOPLE
 from analysis.study.results import Results, pick_key
 from analysis.study.selection import Options
 from generator.errors import InputError, listed
-from generator.tables import OPENING_ROWS, Row, Table, name_key
-from generator.titles import squashed
+from generator.files.tables import OPENING_ROWS, Row, Table, name_key
+from generator.files.titles import squashed
 from survey.models import Study
 
 MAX_METHODS = 20

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.statistics.ratings import NO_ANSWER
+from analysis.agreement.ratings import NO_ANSWER
 from analysis.study.results import Results
 from survey.exclusion import REASONS
 from survey.models import Respondent
-from survey.sequence import page_count
+from survey.respondent.dealing import page_count
 
 
 @dataclass(frozen=True)

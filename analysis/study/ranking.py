@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from analysis.statistics.resampling import Estimate
+from analysis.agreement.resampling import Estimate
 from analysis.study.agreements import closest_first, rows_of
 from analysis.study.results import Results
 from generator.errors import counted, listed

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from analysis.study.selection import Selection
 from survey.models import Item
-from survey.sequence import showings
+from survey.respondent.dealing import showings
 
 Rows = Iterator[Sequence[object]]
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from analysis.methods import METHODS, sc_plus_at
+from analysis.agreement.comparison import Comparison
+from analysis.agreement.ratings import Bools, Ints, Ratings, is_tied, majority
+from analysis.agreement.resampling import Resampling
+from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
+from analysis.methods.registry import METHODS, sc_plus_at
 from analysis.models import OwnMethod
-from analysis.statistics.comparison import Comparison
-from analysis.statistics.ratings import Bools, Ints, Ratings, is_tied, majority
-from analysis.statistics.resampling import Resampling
-from analysis.statistics.threshold import THRESHOLDS, Tuning, tune
 from analysis.study.answers import Answers, load_answers
 from analysis.study.computed import Analysis, Part
 from analysis.study.selection import Options, Selection

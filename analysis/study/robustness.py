@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.methods import PAPERS_METHODS
-from analysis.statistics.comparison import Comparison
-from analysis.statistics.resampling import Estimate
+from analysis.agreement.comparison import Comparison
+from analysis.agreement.resampling import Estimate
+from analysis.methods.registry import PAPERS_METHODS
 from analysis.study.computed import SEEDS
 from analysis.study.results import Results
 

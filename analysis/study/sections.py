@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from analysis.methods import METHODS, SC_THRESHOLD, Method
-from analysis.statistics.threshold import THRESHOLDS
+from analysis.agreement.threshold import THRESHOLDS
+from analysis.methods.registry import METHODS, SC_THRESHOLD, Method
 from analysis.study import agreements, quality, ranking, robustness
 from analysis.study.results import ItemResult, Results
 from survey import exclusion

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from analysis.statistics.batched import COEFFICIENTS
-from analysis.statistics.estimates import band
-from analysis.statistics.resampling import Estimate
-from analysis.statistics.threshold import THRESHOLDS
+from analysis.agreement.batched import COEFFICIENTS
+from analysis.agreement.coefficients import band
+from analysis.agreement.resampling import Estimate
+from analysis.agreement.threshold import THRESHOLDS
 from analysis.study import agreements, quality, ranking, robustness
 from analysis.study.raw_tables import Rows
 from analysis.study.results import Results
@@ -20,7 +20,7 @@ def _numbers(*estimates: Estimate) -> list[float | None]:
     return [number for each in estimates for number in (each.value, each.low, each.high)]
 
 
-def _subsets(results: Results) -> Iterator[tuple[str, Sequence[agreements.Row]]]:
+def _subsets(results: Results) -> Iterator[tuple[str, Sequence[agreements.AgreementRow]]]:
     # `all` comes last, so that a reader that knows no subsets and keeps the last row finds it.
     for subset, found in agreements.subgroups(results):
         yield subset, agreements.rows_of(results, found)

@@ -28,9 +28,9 @@ def estimate(found: Any, digits: int = 4) -> SafeString:
 
 @register.filter
 def band(found: Any) -> str:
-    from analysis.statistics import estimates
+    from analysis.agreement import coefficients
 
-    return "" if found.value is None else estimates.band(found.value)
+    return "" if found.value is None else coefficients.band(found.value)
 
 
 @register.filter

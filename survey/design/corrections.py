@@ -8,9 +8,9 @@ from typing import Any, TypedDict
 
 from django.utils import timezone
 
-from survey.design.checking import Content
 from survey.design.schema import Closing, Ending, Settings, Words
-from survey.design.wording import SETTINGS, quoted
+from survey.design.untranslated import SETTINGS, quoted
+from survey.design.validation import Content
 from survey.models import Design, Study
 
 WORDING = ("title", "language", "instructions", "question", "consent")

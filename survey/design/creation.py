@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from survey import lifecycle
-from survey.design.checking import CheckedDesign
-from survey.design.files import as_toml, stored_content
 from survey.design.pictures import Drawing
 from survey.design.schema import Closing
+from survey.design.study_file import as_toml, stored_content
+from survey.design.validation import CheckedDesign
 from survey.models import Design, Item, Study, random_revision
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from generator import stimuli
 from generator.histogram import Histogram
 from generator.picture import picture
-from survey.design.checking import CheckedDesign
+from survey.design.validation import CheckedDesign
 from survey.models import Item
-from survey.sequence import in_pages
+from survey.respondent.dealing import in_pages
 
 
 class Drawing:

@@ -17,9 +17,9 @@ from pydantic import (
 
 from generator.errors import listed
 from generator.families import FAMILIES
-from generator.tables import name_key
+from generator.files.tables import name_key
 from survey.models import MAX_STARTS
-from survey.words import PLACEHOLDER, WORDS, option_labels
+from survey.respondent.words import PLACEHOLDER, WORDS, option_labels
 
 MAX_ITEMS = 1000
 MAX_NAME = 60

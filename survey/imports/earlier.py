@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from generator.errors import counted
-from survey.imports.overlap import Answers, Overlap, overlap, packed
-from survey.imports.reading import AnswerFile
+from survey.imports.answer_file import AnswerFile
+from survey.imports.overlap import AnswerRows, Overlap, overlap, packed
 from survey.models import Answer, Import, Study
 
 
@@ -40,7 +40,7 @@ def compare(study: Study, file: AnswerFile) -> list[Earlier]:
     if not imports:
         return []
     rows = [packed(person.answers) for person in file.people]
-    new = Answers(
+    new = AnswerRows(
         rows, (row for row, who in zip(rows, file.people, strict=True) if not who.finished)
     )
     positions = dict(study.items.values_list("pk", "position"))
@@ -52,13 +52,13 @@ def compare(study: Study, file: AnswerFile) -> list[Earlier]:
     return found
 
 
-def _stored(record: Import, positions: dict[int, int]) -> Answers:
+def _stored(record: Import, positions: dict[int, int]) -> AnswerRows:
     rows: dict[int, int] = defaultdict(int)
     answers = Answer.objects.filter(respondent__imported_in=record)
     for who, item, value in answers.values_list("respondent", "item", "value").iterator():
         rows[who] |= (value or 0) << 8 * positions[item]
     # Their keys rise in the order of the file.
     people = list(record.respondents.order_by("pk").values_list("pk", "finished"))
-    return Answers(
+    return AnswerRows(
         [rows[who] for who, _ in people], (rows[who] for who, finished in people if not finished)
     )

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from generator.errors import InputError, listed
-from generator.tables import Row, find_column, name_key
-from generator.titles import LONG_TITLES, first_full, long_columns
-from survey.imports.beside import columns_beside
+from generator.files.tables import Row, find_column, name_key
+from generator.files.titles import LONG_TITLES, first_full, long_columns
+from survey.imports.extra_columns import columns_beside
 from survey.imports.matching import Matches, match
+from survey.imports.platforms import header_at
 from survey.imports.questionnaire import Questionnaire
-from survey.imports.tools import header_at
 
 
 @dataclass(frozen=True)

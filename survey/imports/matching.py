@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from generator.tables import name_key
-from survey.imports.beside import BESIDE
+from generator.files.tables import name_key
+from survey.imports.extra_columns import BESIDE
 
 MAX_TITLE = 2000
 

@@ -30,7 +30,7 @@ def packed(answers: Mapping[int, int]) -> int:
     return int.from_bytes(cells, "little")
 
 
-class Answers:
+class AnswerRows:
     """The packed rows of a file or an import, in their order."""
 
     def __init__(self, rows: list[int], unfinished: Iterable[int] = ()) -> None:
@@ -48,7 +48,7 @@ class Answers:
         return Rows([part for row in self.rows if (part := row & mask)], self.is_sorted)
 
 
-def overlap(earlier: Answers, file: Answers) -> Overlap:
+def overlap(earlier: AnswerRows, file: AnswerRows) -> Overlap:
     def shared(items: frozenset[int]) -> int:
         return earlier.to(items).shared_with(file.to(items)).total()
 

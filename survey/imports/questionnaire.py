@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from generator.tables import BLANKS, name_key
+from generator.files.tables import BLANKS, name_key
 from survey.models import Item, Study
-from survey.words import option_labels
+from survey.respondent.words import option_labels
 
 SEEN_BUT_UNANSWERED = "-99"  # in Qualtrics
 

@@ -1,14 +1,19 @@
+import time
+from typing import Any
+
 from django.core.management import BaseCommand
 
 from generator.errors import InputError, listed
 from survey.models import Study
 
+NOTE_EVERY_SECONDS = 2
 REPORT_EVERY = 25  # items, in work that takes a while
 
 
 class ProductCommand(BaseCommand):
     """Scientific packages are imported in `handle`, so that --help answers at once."""
 
+    noted: float
     requires_system_checks = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath"),
@@ -18,6 +23,16 @@ class ProductCommand(BaseCommand):
     def note(self, text: str) -> None:
         """Notes go to standard error, but not in the red of errors."""
         self.stderr.write(text, style_func=str)
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Notes how far long work has come, every few seconds."""
+        if time.monotonic() - self.noted > NOTE_EVERY_SECONDS:
+            self.note(f"{stage}: {done:,} of {total:,}…")
+            self.noted = time.monotonic()
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.noted = time.monotonic()
+        return super().execute(*args, **options)
 
 
 def study_named(slug: str) -> Study:

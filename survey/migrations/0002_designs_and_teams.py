@@ -3,7 +3,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import survey.models
-import survey.words
+import survey.respondent.words
 
 
 class Migration(migrations.Migration):
@@ -112,7 +112,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="respondent",
             name="quick",
-            field=models.BooleanField(default=False, help_text="See survey.stopwatch."),
+            field=models.BooleanField(default=False, help_text="See survey.respondent.stopwatch."),
         ),
         migrations.AddField(
             model_name="respondent",
@@ -122,7 +122,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="respondent",
             name="seen_with",
-            field=models.BigIntegerField(help_text="See survey.balance.", null=True),
+            field=models.BigIntegerField(help_text="See survey.respondent.balance.", null=True),
         ),
         migrations.AddField(
             model_name="respondent",
@@ -188,7 +188,7 @@ class Migration(migrations.Migration):
             model_name="study",
             name="options",
             field=models.JSONField(
-                default=survey.words.option_labels, help_text="The labels of 1, 2, …."
+                default=survey.respondent.words.option_labels, help_text="The labels of 1, 2, …."
             ),
         ),
         migrations.AddField(
@@ -244,7 +244,7 @@ class Migration(migrations.Migration):
             model_name="study",
             name="tally",
             field=models.JSONField(
-                help_text="Kept by survey.balance; empty when out of date.", null=True
+                help_text="Kept by survey.respondent.balance; empty when out of date.", null=True
             ),
         ),
         migrations.AddField(

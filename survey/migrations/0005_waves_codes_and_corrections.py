@@ -43,6 +43,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="study",
             name="withdrawal_receipts",
-            field=models.JSONField(default=list, help_text="See survey.withdrawal."),
+            field=models.JSONField(default=list, help_text="See survey.respondent.withdrawal."),
         ),
     ]

@@ -12,9 +12,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from generator.errors import InputError
-from survey.account_changes import CHANGES
 from survey.researcher import account_forms
-from survey.researcher.shell import page, researcher
+from survey.researcher.account_changes import CHANGES
+from survey.researcher.responses import page, researcher
 
 View = Callable[..., HttpResponse]
 

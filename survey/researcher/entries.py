@@ -17,16 +17,16 @@ from generator.errors import InputError, counted
 from generator.families import FAMILIES
 from generator.picture import picture
 from survey.design import grids
-from survey.design.checking import check, family_of
 from survey.design.grids import Entry
 from survey.design.problems import item_place
+from survey.design.validation import check, family_of
 from survey.models import Study
-from survey.researcher.builder import NAME, Editor
+from survey.researcher.design import NAME, Editor
 from survey.researcher.entry_file import with_file_values
 from survey.researcher.entry_form import EntryForm
-from survey.researcher.merging import fingerprint
+from survey.researcher.merging_form import fingerprint
+from survey.researcher.responses import confirmation
 from survey.researcher.saving import QUICKLY_DRAWN
-from survey.researcher.shell import confirmation
 
 GONE = "That item has been changed or removed since the page was opened. Nothing more was changed."
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.http import HttpRequest, QueryDict
 
-from generator.columns import read_column
 from generator.errors import InputError
 from generator.families import MAX_VALUES
-from generator.tables import read_table
-from survey.design.files import source_note
-from survey.researcher.chosen_file import chosen_file
-from survey.researcher.merging import fingerprint
+from generator.files.columns import read_column
+from generator.files.tables import read_table
+from survey.design.study_file import source_note
+from survey.researcher.merging_form import fingerprint
+from survey.researcher.uploads import chosen_file
 
 
 def with_file_values(request: HttpRequest, stored_note: str, context: dict[str, Any]) -> QueryDict:

@@ -7,15 +7,15 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from generator.columns import read_column
 from generator.errors import InputError
 from generator.families import FAMILIES, MAX_VALUES, Family
-from generator.tables import Row, Table
-from survey.design.checking import family_of
+from generator.files.columns import read_column
+from generator.files.tables import Row, Table
 from survey.design.grids import Entry
 from survey.design.schema import ItemSettings
-from survey.researcher.forms import Schema, field_options, schemas_of
-from survey.researcher.merging import MergingForm
+from survey.design.validation import family_of
+from survey.researcher.merging_form import MergingForm
+from survey.researcher.schema_form import Schema, field_options, schemas_of
 
 ABOUT = ["tags", "role", "expected", "question", "source"]
 GRID_EXAMPLES = {

@@ -9,13 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from survey import exclusion
-from survey.bookmark import COOKIE, YEAR
-from survey.hosting.automatic_backups import BACKUP_DAYS
-from survey.models import Design, FailedLogins, Import, Item, SentForm, Study
-from survey.researcher.shell import page
-from survey.sequence import page_count
-from survey.stopwatch import MAX_SECONDS, QUICK_SECONDS_PER_ITEM
-from survey.words import WORDS_BY_PLACE
+from survey.models import Cached, Design, FailedLogins, Import, Item, SentForm, Study
+from survey.researcher.responses import page
+from survey.respondent.bookmark import COOKIE, YEAR
+from survey.respondent.dealing import page_count
+from survey.respondent.stopwatch import MAX_SECONDS, QUICK_SECONDS_PER_ITEM
+from survey.respondent.words import WORDS_BY_PLACE
 
 NOT_USED = "Empty in this study."
 DAY = 24 * 60 * 60
@@ -40,6 +39,7 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
             "withdrawal_digest": "A one-way hash of the withdrawal code.",
             "pages": "Which histograms were dealt to the respondent, and in which order.",
             "pages_saved": "How many pages were sent.",
+            "saves": "How often any page was sent. It tells when results must be computed anew.",
             "seconds": seconds if study.record_seconds else NOT_USED,
             "seen_with": seen_with if study.items_per_respondent else NOT_USED,
             "finished": "Whether the last page was sent.",
@@ -69,6 +69,7 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
         Import: "The day and wave of each import; neither the file nor its name",
         apps.get_model("analysis.Computed"): "What the methods make of its histograms",
         apps.get_model("analysis.OwnMethod"): "The picks of researchers’ own methods",
+        Cached: "Its latest results and report, which are deleted with any of its answers",
         Study.members.through: "Its researchers",
         User: "Researchers’ accounts",
         FailedLogins: "Recent failed logins, under a hash of the username",
@@ -114,7 +115,7 @@ def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         today=timezone.localdate(),
         engine=connection.display_name,
-        backup_days=BACKUP_DAYS,
+        backup_days=settings.BACKUP_DAYS,
         members=study.members.filter(is_active=True).order_by("username"),
         rules=exclusion.described(study),
         fields={table: own.items() for table, own in respondents_fields(study).items()}.items(),

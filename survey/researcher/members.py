@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from survey.models import Study
-from survey.researcher.shell import confirmation
+from survey.researcher.responses import confirmation
 
 
 def remove_member_view(request: HttpRequest, study: Study, number: int) -> HttpResponse:

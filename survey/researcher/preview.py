@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from survey.models import Respondent, Study
-from survey.pages import Pages
-from survey.picture_views import picture_of
-from survey.questions import questions_on_page, take_choices
-from survey.sequence import deal, layout_of
+from survey.respondent.dealing import deal, deck_of
+from survey.respondent.pages import Pages
+from survey.respondent.picture_views import picture_of
+from survey.respondent.questions import questions_on_page, take_choices
 
 SAMPLE_CODE = "0000-0000-0000-0000"
 
@@ -28,7 +28,7 @@ def preview_view(request: HttpRequest, study: Study, step: str = "") -> HttpResp
             return pages.to() if sent else pages.next_person(SAMPLE_CODE, 1)
     # One draw for each login, so that the pages fit together.
     draw = Random(request.session.session_key)
-    respondent = Respondent(pages=deal(study, layout_of(study), {}, draw))
+    respondent = Respondent(pages=deal(study, deck_of(study), {}, draw))
     if step not in map(str, range(1, len(respondent.pages) + 1)):
         return pages.to("thanks/")
     number = int(step)

@@ -7,7 +7,7 @@ from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 
 from generator.errors import InputError
-from survey.researcher.shell import page
+from survey.researcher.responses import page
 
 STEPS = "<!-- steps -->"
 

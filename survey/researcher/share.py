@@ -4,8 +4,8 @@ import segno
 from django.http import HttpRequest, HttpResponse
 
 from survey.models import Study
-from survey.pages import origin_of
-from survey.researcher.shell import page
+from survey.researcher.responses import page
+from survey.respondent.pages import origin_of
 
 
 def share_view(request: HttpRequest, study: Study) -> HttpResponse:

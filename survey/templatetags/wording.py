@@ -4,7 +4,7 @@ from django import template
 from django.template.defaultfilters import urlize
 from django.utils.safestring import SafeString, mark_safe
 
-from survey import words
+from survey.respondent import words
 
 # How many letters fit a narrow phone side by side, and how many a label's frame takes.
 LETTERS_ACROSS, FRAME = 32, 2

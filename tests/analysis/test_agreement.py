@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from analysis.statistics.estimates import band
+from analysis.agreement.coefficients import band
 from generator.errors import InputError
 from modesurvey import agreement
 from tests.support import workbook

@@ -5,8 +5,8 @@ import pytest
 from sklearn.cluster import DBSCAN
 from sklearn.mixture import GaussianMixture
 
-from analysis.baselines import mixture_bic
-from analysis.sweep import sweep
+from analysis.methods.baselines import mixture_bic
+from analysis.methods.sweep import sweep
 from generator.families import Mixture
 from modesurvey import quantify
 

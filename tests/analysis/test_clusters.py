@@ -12,10 +12,10 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from analysis.clusters.comparison import compare
 from analysis.clusters.curves import contrast, contrast_curves, nearest, uniform_box
 from analysis.clusters.estimate import TABLE_METHODS, estimate_clusters, gather
 from analysis.clusters.outcome import check_outcome
+from analysis.clusters.overview import compare
 from analysis.clusters.rules import gap_rule, reference_rule, regression_rule
 from analysis.clusters.som import fit_maps
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from analysis.clusters.column import contrast, gap
-from analysis.sweep import Sample
+from analysis.methods.sweep import Sample
 from tests.analysis.test_sweep import SHAPES
 
 both = pytest.mark.parametrize("method", [contrast, gap])

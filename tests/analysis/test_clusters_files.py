@@ -6,9 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from generator.errors import InputError
-from generator.files import UserFile
-from generator.matrix import read_matrix, read_sheet
-from generator.tables import read_table
+from generator.files.disk import UserFile
+from generator.files.matrix import read_matrix, read_sheet
+from generator.files.tables import read_table
 from tests.support import form_of, records, text_of
 
 PAGE = "/admin/clusters/"

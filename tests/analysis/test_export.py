@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from analysis.methods import METHODS
+from analysis.methods.registry import METHODS
 from generator.errors import InputError
 from tests.support import NAMING_ITEMS
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.methods import METHODS, PAPERS_METHODS
-from analysis.sweep import Partition, Sample, Sweep
+from analysis.methods.registry import METHODS, PAPERS_METHODS
+from analysis.methods.sweep import Partition, Sample, Sweep
 from generator.families import Blobs
 from modesurvey import quantify
 from tests.analysis.test_sweep import SHAPES

@@ -9,8 +9,8 @@ import pytest
 
 from modesurvey import agreement
 from survey.design.creation import create_study
-from survey.design.files import read_study
 from survey.design.pictures import Drawing
+from survey.design.study_file import read_study
 from tests.support import RESPONSE_FILES, records, rows_of, workbook
 
 TABLE_1 = {

@@ -9,13 +9,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from matplotlib.image import imread
 
-from analysis.methods import METHODS
-from analysis.quantifying.column import quantify_column
-from analysis.quantifying.plot import histogram_of
+from analysis.methods.registry import METHODS
+from analysis.own_data.quantified_column import quantify_column
+from analysis.own_data.states_plot import histogram_of
 from generator.errors import InputError
-from generator.files import UserFile
-from generator.tables import read_table
-from survey.design.files import stored_toml
+from generator.files.disk import UserFile
+from generator.files.tables import read_table
+from survey.design.study_file import stored_toml
 from survey.models import Study
 from tests.support import form_of, run, text_of, workbook
 

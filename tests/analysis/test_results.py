@@ -8,13 +8,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from analysis.dashboard import views
-from analysis.methods import METHODS
+from analysis.methods.registry import METHODS
 from analysis.models import Computed
 from analysis.study import computed
 from analysis.study.catalogue import TABLES
 from analysis.study.figures import FIGURES
 from analysis.study.sections import SECTIONS
+from analysis.views import waiting
 from generator.errors import InputError
 from tests.support import form_of, records, take_part, text_of
 
@@ -201,7 +201,7 @@ def test_an_own_method_is_uploaded_outdated_and_removed(study, admin_client, exp
 def test_picks_are_computed_once_with_progress_and_again_after_an_upgrade(
     study, admin_client, monkeypatch
 ):
-    monkeypatch.setattr(views, "QUICKLY_COMPUTED", 2)
+    monkeypatch.setattr(waiting, "QUICKLY_COMPUTED", 2)
     for code in ("old", "new"):
         monkeypatch.setattr(computed, "_code", lambda code=code: code)
         assert b"3 of 3" in b"".join(admin_client.get(STUDY).streaming_content)

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from analysis.statistics import persons, resampling
-from analysis.statistics.batched import among_raters, between_two
-from analysis.statistics.comparison import Comparison
-from analysis.statistics.persons import Persons
-from analysis.statistics.ratings import Ratings, is_tied, majority
-from analysis.statistics.resampling import Resampling
-from analysis.statistics.threshold import THRESHOLDS, tune
+from analysis.agreement import persons, resampling
+from analysis.agreement.batched import among_raters, between_two
+from analysis.agreement.comparison import Comparison
+from analysis.agreement.persons import Persons
+from analysis.agreement.ratings import Ratings, is_tied, majority
+from analysis.agreement.resampling import Resampling
+from analysis.agreement.threshold import THRESHOLDS, tune
 
 
 def random_table(seed, blanks, raters=None, items=None):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import silhouette_samples, silhouette_score
 
-from analysis import narrowing
-from analysis.narrowing import narrow
-from analysis.sweep import sweep
+from analysis.methods import branch_and_bound
+from analysis.methods.branch_and_bound import narrow
+from analysis.methods.sweep import sweep
 
 SHAPES = {
     "normal": lambda random, n: random.normal(size=n),
@@ -47,7 +47,7 @@ def test_partitions_equal_brute_force_in_exact_arithmetic(shape, outliers):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("n", [30, 200, 1500, 20_000])
 def test_narrowing_is_as_good_as_ckmeans(shape, n, monkeypatch):
-    monkeypatch.setattr(narrowing, "MOST_CELLS", 1000)  # so that it never hands over
+    monkeypatch.setattr(branch_and_bound, "MOST_CELLS", 1000)  # so that it never hands over
     for seed in range(3):
         values = np.sort(SHAPES[shape](np.random.default_rng([seed, n]), n))
         distinct, weights = np.unique(values, return_counts=True)
@@ -61,7 +61,7 @@ def test_narrowing_is_as_good_as_ckmeans(shape, n, monkeypatch):
 def test_a_search_that_does_not_narrow_still_ends_exactly(monkeypatch):
     values = np.random.default_rng(0).normal(size=5000)
     expected = sweep(values)
-    monkeypatch.setattr(narrowing, "MOST_CELLS", 0)
+    monkeypatch.setattr(branch_and_bound, "MOST_CELLS", 0)
     assert sweep(values) == expected
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from analysis import sweep
+from analysis.methods import sweep
 from generator.families import Blobs
 from modesurvey import quantify
 

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from django.utils import timezone
 
-from analysis.report import package
-from analysis.report.withholding import Withheld
-from survey.design.checking import check
+from analysis.study.report import package
+from analysis.study.report.withholding import Withheld
+from survey.design.validation import check
 from survey.models import Study
 from tests.support import form_of, take_part
 

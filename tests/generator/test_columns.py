@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from generator.columns import read_column
 from generator.errors import InputError
-from generator.files import UserFile
-from generator.tables import read_table
+from generator.files.columns import read_column
+from generator.files.disk import UserFile
+from generator.files.tables import read_table
 from tests.support import workbook
 
 

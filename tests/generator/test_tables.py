@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from generator import tables
 from generator.errors import InputError
-from generator.files import UserFile, read_file, replacing
-from generator.tables import read_table
+from generator.files import tables
+from generator.files.disk import UserFile, read_file, replacing
+from generator.files.tables import read_table
 from tests.support import workbook
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.visitors import Visitor
 from generator.errors import InputError
-from survey.hosting.backup import write_backup
+from modesurvey.backups.archive import write_backup
 from survey.models import Answer
 from tests.support import EVERYTHING, records, run, serving, take_part
 

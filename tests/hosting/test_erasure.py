@@ -18,8 +18,8 @@ import pytest
 from django.utils import timezone
 
 from benchmarks.visitors import Visitor as Respondent
-from survey.hosting import housekeeping
-from survey.hosting.automatic_backups import remove_expired
+from modesurvey.backups.automatic import remove_expired
+from modesurvey.server import housekeeping
 from tests.hosting.conftest import STUDY
 from tests.support import Visitor, launch, run, serving
 

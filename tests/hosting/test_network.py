@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import psutil
 from django.core.management import call_command
 
-from survey.hosting.network import is_on_a_network
-from survey.management.commands import serve
+from modesurvey.management.commands import serve
+from modesurvey.server.network import is_on_a_network
 
 MOUNTS = [
     ("/", "ext4", "rw"),

@@ -7,8 +7,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from survey import bursts, stopwatch
 from survey.models import Answer, FailedLogins, Respondent
+from survey.respondent import bursts, stopwatch
 from tests import support
 from tests.support import run, serving, take_part, text_of
 

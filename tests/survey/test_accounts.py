@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from survey.account_changes import CHANGES
+from survey.researcher.account_changes import CHANGES
 from tests.support import text_of
 
 ACCOUNTS = "/admin/auth/user/"

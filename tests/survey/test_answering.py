@@ -3,8 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from survey import participation
 from survey.models import Answer, Respondent, Study
+from survey.respondent import saving
 from tests.support import form_of
 
 FIRST, SECOND = {"q1": "1", "q2": "2"}, {"q3": "4"}
@@ -126,7 +126,7 @@ def test_the_other_buttons_keep_choices_without_finishing(started, button, step)
 
 def test_a_page_is_saved_whole_or_not_at_all(started, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(participation, "ANSWER", "INSERT INTO no_such_table VALUES {}")
+        patch.setattr(saving, "ANSWER", "INSERT INTO no_such_table VALUES {}")
         response = started.post("/s/small/1/", FIRST | {"PROLIFIC_PID": "marked"})
     assert response.status_code == 503 and "not saved" in response.text
     assert stored() == [] and Respondent.objects.get().pages_saved == 0

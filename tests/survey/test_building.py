@@ -10,11 +10,11 @@ from django.test import Client
 
 from generator.families import FAMILIES
 from survey.design import pictures
-from survey.design.checking import check
+from survey.design.validation import check
 from survey.models import Answer, Respondent, Study
 from survey.researcher import saving
 from survey.researcher.entry_form import GRID_EXAMPLES, EntryForm
-from survey.researcher.merging import MergingForm
+from survey.researcher.merging_form import MergingForm
 from tests.support import EVERYTHING, form_of, take_part, text_of
 
 STUDY = "/admin/studies/small/"

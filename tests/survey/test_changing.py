@@ -7,9 +7,9 @@ from django.test import Client
 from django.utils import timezone
 
 from survey.design import pictures
-from survey.design.changing import Change
-from survey.design.checking import check
-from survey.design.files import stored_content
+from survey.design.change import Change
+from survey.design.study_file import stored_content
+from survey.design.validation import check
 from survey.models import Answer, Design, Item, Study
 from tests.support import form_of, take_part, text_of
 

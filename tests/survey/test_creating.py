@@ -8,10 +8,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from generator.errors import InputError
 from generator.families import Family
-from survey.design.checking import check
-from survey.design.files import as_toml, read_study
 from survey.design.problems import DesignError
 from survey.design.schema import Settings
+from survey.design.study_file import as_toml, read_study
+from survey.design.validation import check
 from survey.models import Design, Study
 from tests.support import EVERYTHING, form_of, take_part, text_of
 

@@ -6,10 +6,10 @@ from itertools import chain
 import pytest
 from django.test import Client
 
-from survey import participation, stopwatch, visits
 from survey.design import pictures
 from survey.models import Respondent
-from survey.questions import questions_on_page
+from survey.respondent import saving, stopwatch, visits
+from survey.respondent.questions import questions_on_page
 from tests.support import code_on, form_of, take_part, text_of
 
 ITEM = '[[items]]\nname = "%s"\nfamily = "exponential"\nn = 20\n%s\n'
@@ -49,7 +49,7 @@ def test_a_random_order_is_stable_and_recorded(many, client, export):
 
 
 def start(study, cookie):
-    participation.start(study, cookie)
+    saving.start(study, cookie)
     return visits.find(study.slug, cookie)[1]
 
 
@@ -58,7 +58,7 @@ def answer_pages(study, respondent, pages):
         questions = questions_on_page(study, respondent, page)
         for question in questions:
             question.choice = "1"
-        participation.save_page(study, respondent, page, questions)
+        saving.save_page(study, respondent, page, questions)
 
 
 def spread(export):

@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from benchmarks.overlap import CROWDS, crowd, edited, is_flagged, rates
 from generator.errors import InputError
-from survey.imports import storing
+from survey.imports import storage
 from survey.models import Import, Respondent, Study
 from tests.support import form_of, text_of
 
@@ -138,10 +138,10 @@ def test_the_check_says_when_an_import_freezes_or_closes_the_study(add):
 
 def test_replacing_and_deleting_erase(add, monkeypatch):
     erased = []
-    monkeypatch.setattr(storing, "erase_deleted", lambda: erased.append(Respondent.objects.count()))
+    monkeypatch.setattr(storage, "erase_deleted", lambda: erased.append(Respondent.objects.count()))
     add(FIRST)
     add(LATER, "--replace")
-    storing.delete_import(Import.objects.get())
+    storage.delete_import(Import.objects.get())
     assert erased == [0, 0]
 
 

@@ -1,13 +1,14 @@
 import re
 
 import pytest
-from django.contrib import admin
 from django.contrib.auth.models import User
 from django.urls import URLPattern, reverse
 
-from analysis.site import PAGES
+from analysis.views import urls as analysis
 from generator.errors import InputError
+from modesurvey.site import DashboardSite
 from survey.models import Study
+from survey.researcher import urls as survey
 from tests.support import text_of
 
 STUDY = "/admin/studies/small/"
@@ -25,7 +26,7 @@ def urls_of(study):
     samples = {"slug": "small", "table": "items", "position": 1, "figure": "sc", "step": "1"}
     samples |= {"section": "items", "format": "svg"}
     samples |= {"number": 1, "family": "blobs", "digest": study.items.first().picture_digest}
-    for route in admin.site.get_urls():
+    for route in DashboardSite().get_urls():
         if isinstance(route, URLPattern) and "slug" in route.pattern.converters:
             arguments = {key: samples[key] for key in route.pattern.converters}
             if route.name == "delete_import":
@@ -51,7 +52,7 @@ def test_every_url_refuses_all_but_members(study, client, account, import_table)
         for url in [
             *urls,
             "/admin/",
-            *("/admin/" + re.sub("<.*?>", "1", page[1]) for page in PAGES),
+            *("/admin/" + re.sub("<.*?>", "1", page[0]) for page in survey.PAGES + analysis.PAGES),
         ]:
             for response in (client.get(url), client.post(url, attack)):
                 assert response.status_code == 302 and response.url.startswith("/admin/login/")

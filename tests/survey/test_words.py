@@ -7,10 +7,10 @@ import pytest
 from django.db import OperationalError
 from django.test import Client
 
-from survey import participation, visits
 from survey.models import Study
+from survey.respondent import saving, visits
+from survey.respondent.words import WORDS, say
 from survey.templatetags.wording import linked
-from survey.words import WORDS, say
 from tests.conftest import SMALL
 from tests.support import EVERYTHING, code_on, take_part
 
@@ -48,7 +48,7 @@ def test_every_word_can_be_set(make_study, client, monkeypatch):
     with monkeypatch.context() as patch:
         client.raise_request_exception = False
         for error in (OperationalError, RuntimeError):
-            patch.setattr(participation, "save_page", Mock(side_effect=error))
+            patch.setattr(saving, "save_page", Mock(side_effect=error))
             seen.append(client.post("/s/small/4/", {"q7": 1}))
     seen += [last := take_part(client), client.post("/s/small/1/", {"q1": 1}, follow=True)]
     for code in ("", code_on(last)):

@@ -7,8 +7,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from analysis.management.base import add_interval
-from generator.files import read_file
-from generator.tables import MAX_MEGABYTES, read_table
+from generator.files.disk import read_file
+from generator.files.tables import MAX_MEGABYTES, read_table
 from survey.management.base import ProductCommand
 
 
@@ -31,8 +31,8 @@ class Command(ProductCommand):
         add("--sheet", help="of a workbook; default: the first that is filled")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from analysis.agreement import agreement
-        from analysis.ratings_file import read_ratings
+        from analysis.agreement.table_agreement import agreement
+        from analysis.own_data.ratings_file import read_ratings
 
         content = read_file(options["file"], MAX_MEGABYTES)
         table = read_table(content, options["encoding"], options["sheet"])

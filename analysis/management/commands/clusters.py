@@ -7,9 +7,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from analysis.management.base import check_targets
-from generator.csv_output import write_rows
-from generator.files import read_file, replacing
-from generator.tables import MAX_MEGABYTES, read_table
+from generator.files.disk import read_file, replacing
+from generator.files.tables import MAX_MEGABYTES, read_table
+from generator.files.writing import write_rows
 from survey.management.base import ProductCommand
 
 
@@ -35,11 +35,11 @@ class Command(ProductCommand):
         add("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from analysis.clusters import printing
-        from analysis.clusters.comparison import compare
         from analysis.clusters.estimate import TABLE_METHODS
-        from analysis.clusters.reporting import select
-        from generator.matrix import read_sheet
+        from analysis.clusters.overview import compare
+        from analysis.own_data import clusters_text
+        from analysis.own_data.clustered_table import select
+        from generator.files.matrix import read_sheet
 
         source, output, plot = options["file"], options["output"], options["plot"]
         check_targets(source, output, plot)
@@ -57,16 +57,16 @@ class Command(ProductCommand):
                 chosen.matrix.values,
                 **{key: options[key] for key in ("method", "scaling", "max_k", "index")},
                 others=TABLE_METHODS if options["compare"] else (),
-                track=printing.with_bar,
+                track=clusters_text.with_bar,
             )
             if output:
                 write_rows(files[output], chosen.labelled(result.chosen))
             if plot:
-                files[plot].buffer.write(printing.plot(result, plot.suffix.lower()[1:]))
+                files[plot].buffer.write(clusters_text.plot(result, plot.suffix.lower()[1:]))
         for note in chosen.notes(result.chosen):
             self.note(note)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # titles may not fit a code page
         self.stdout.write(
-            (printing.as_json if options["json"] else printing.as_text)(chosen, result)
+            (clusters_text.as_json if options["json"] else clusters_text.as_text)(chosen, result)
         )

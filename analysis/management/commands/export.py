@@ -10,7 +10,7 @@ from analysis.management.base import ResultsCommand
 from analysis.study.catalogue import TABLES, write_csv
 from analysis.study.selection import Selection
 from generator.errors import InputError
-from generator.files import replacing
+from generator.files.disk import replacing
 
 
 class Command(ResultsCommand):

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generator.files import read_file
-from generator.tables import MAX_MEGABYTES, read_table
+from generator.files.disk import read_file
+from generator.files.tables import MAX_MEGABYTES, read_table
 from survey.management.base import ProductCommand, study_with_items
 
 

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from analysis.management.base import check_targets
-from generator.files import read_file
-from generator.tables import MAX_MEGABYTES, read_table
+from generator.files.disk import read_file
+from generator.files.tables import MAX_MEGABYTES, read_table
 from survey.management.base import ProductCommand
 
 
@@ -28,9 +28,9 @@ class Command(ProductCommand):
         parser.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from analysis.methods import DEFAULT_METHOD
-        from analysis.quantifying.column import quantify_column
-        from analysis.quantifying.reporting import as_json, as_text, write_files
+        from analysis.methods.registry import DEFAULT_METHOD
+        from analysis.own_data.quantified_column import quantify_column
+        from analysis.own_data.states_text import as_json, as_text, write_files
 
         check_targets(options["file"], options["output"], options["plot"])
         file = read_file(options["file"], MAX_MEGABYTES)

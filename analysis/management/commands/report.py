@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from analysis.management.base import ResultsCommand
-from generator.files import replacing
+from generator.files.disk import replacing
 
 
 class Command(ResultsCommand):
@@ -15,9 +15,9 @@ class Command(ResultsCommand):
         parser.add_argument("--output", type=Path, metavar="FILE.zip", required=True)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from analysis.report.package import write_package
         from analysis.study.computed import PARTS
+        from analysis.study.report.package import write_package
 
         with replacing(options["output"]) as file:
-            write_package(self.results(options, PARTS), file.buffer, self.note)
+            write_package(self.results(options, PARTS), file.buffer, self.progress)
         self.stdout.write(f"Wrote {options['output']}.")

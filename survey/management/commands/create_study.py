@@ -25,9 +25,9 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from survey.design.creation import create_study, new_study
-        from survey.design.files import read_study
         from survey.design.pictures import Drawing
-        from survey.design.wording import left_in_english
+        from survey.design.study_file import read_study
+        from survey.design.untranslated import left_in_english
 
         members = [researcher_named(username) for username in options["member"]]
         slug, design = read_study(options["source"], options["slug"])

@@ -6,16 +6,16 @@ from typing import Any
 from django.core.management import CommandParser
 
 from generator.errors import InputError
-from generator.files import read_file
-from generator.tables import MAX_MEGABYTES, read_table
-from generator.titles import LONG_TITLES
+from generator.files.disk import read_file
+from generator.files.tables import MAX_MEGABYTES, read_table
+from generator.files.titles import LONG_TITLES
+from survey.imports.answer_file import AnswerReader
 from survey.imports.earlier import compare
 from survey.imports.layout import Hints
-from survey.imports.planning import Choice, plan_import
+from survey.imports.plan import Choice, plan_import
 from survey.imports.questionnaire import Questionnaire
-from survey.imports.reading import AnswerReader
-from survey.imports.report import report
-from survey.imports.storing import import_answers
+from survey.imports.storage import import_answers
+from survey.imports.summary import report
 from survey.management.base import ProductCommand, study_with_items
 
 

@@ -1,0 +1,110 @@
+"""From a user's array to points that depend on neither its row order nor its units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.clusters.artefacts import pull_in, unround
+from analysis.clusters.column import contrast
+from analysis.clusters.curves import nearest
+from analysis.clusters.rules import separated
+from analysis.clusters.som import START_ROWS, fit_maps
+from analysis.methods.branch_and_bound import Floats, Ints
+from analysis.methods.states import as_reals
+from analysis.methods.sweep import Sample
+from generator.errors import InputError
+from generator.files.matrix import check_shape
+
+SCALINGS = {
+    "within": "each column divided by its standard deviation within groups",
+    "standard": "each column divided by its standard deviation",
+    "range": "each column divided by its range",
+    "none": "the columns in their own units",
+}
+MOST_STRETCH = 20
+PILOT_K = 15
+VALLEY_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Prepared:
+    points: Floats
+    """Centred, scaled and in a random order, on their principal components."""
+    unrounded: Floats
+    """The first of them, with tied values spread over their rounding step."""
+    rows: Ints
+    """The row that each point came from."""
+    constant: tuple[int, ...]
+    """The columns that were left out."""
+    far_values: int
+    distinct: int
+    """How many different points the first thousands hold."""
+    scaling: str
+
+
+def checked_table(table: ArrayLike) -> Floats:
+    values = as_reals(table)
+    if values.ndim not in (1, 2) or not values.size:
+        raise InputError(f"The table must have rows and columns, not the shape {values.shape}.")
+    values = values.reshape(len(values), -1)
+    check_shape(*values.shape)
+    if len(unusable := np.flatnonzero(~np.isfinite(values).all(axis=1))):
+        raise InputError(
+            f"{len(unusable):,} of the rows have missing (NaN) or infinite values, "
+            f"the first at index {unusable[0]}. Remove or fill them."
+        )
+    return values
+
+
+def prepare(values: Floats, scaling: str) -> Prepared:
+    rows = np.lexsort(values.T[::-1])
+    rows = rows[np.random.default_rng(0).permutation(len(rows))]
+    varies = values.min(axis=0) < values.max(axis=0)
+    constant = tuple(np.flatnonzero(~varies).tolist())
+    if not varies.any():
+        nothing = np.zeros((len(rows), 1))
+        return Prepared(nothing, nothing, rows, constant, 0, 1, scaling)
+    # Powers of two scale exactly, and keep the squares from overflowing.
+    exponents = np.frexp(np.abs(values[:, varies]).max(axis=0))[1]
+    unit = np.ldexp(values[rows][:, varies], -(exponents.max() if scaling == "none" else exponents))
+    near = np.column_stack([pull_in(column) for column in unit.T])
+    far_values = int((near != unit).sum())
+    near -= near.mean(axis=0)
+    unrounded = unround(near[:VALLEY_ROWS])
+    distinct = len(np.unique(near[:VALLEY_ROWS], axis=0))
+    spreads = _spreads(near, unrounded, scaling)
+    spreads *= (np.ptp(near, axis=0) / spreads).max()
+    near /= spreads
+    variances, axes = np.linalg.eigh(near.T @ near)
+    axes = axes[:, variances > variances[-1] * 1e-12][:, ::-1]
+    return Prepared(
+        near @ axes, unrounded / spreads @ axes, rows, constant, far_values, distinct, scaling
+    )
+
+
+def _spreads(values: Floats, unrounded: Floats, scaling: str) -> Floats:
+    if scaling == "none":
+        return np.ones(values.shape[1])
+    if scaling == "range":
+        return np.asarray(np.ptp(values, axis=0))
+    overall: Floats = values.std(axis=0)
+    if scaling == "standard":
+        return overall
+    # The standard deviation alone would shrink just those columns that show the clusters.
+    # So each column's own groups give a first scale, and the groups then seen in all a second.
+    first = [
+        _within(each, np.digitize(each, contrast(Sample(each)).breaks)) for each in unrounded.T
+    ]
+    points = unrounded / (overall * first)
+    maps = list(fit_maps(points[:START_ROWS], range(1, min(PILOT_K, len(points) // 2) + 2)))
+    centers, groups = separated(min(len(maps), 2), maps, points)
+    labels = groups[nearest(points, centers)[0]]
+    return overall * np.minimum(first, [_within(each, labels) for each in unrounded.T])
+
+
+def _within(column: Floats, labels: Ints) -> float:
+    """The standard deviation within the groups, as a share of the whole column's."""
+    means = np.bincount(labels, column) / np.maximum(np.bincount(labels), 1)
+    share = (column - means[labels]).std() / column.std() if np.ptp(column) else 1
+    return max(float(share), 1 / MOST_STRETCH)

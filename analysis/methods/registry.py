@@ -1,0 +1,137 @@
+"""Every method that counts modes, those of Kolonin (2025) as published, and `quantify`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from analysis.clusters import column
+from analysis.methods.baselines import CORE_SHARE, EPSILON, LEAST_CORE, MOST_FITTED, dbscan, gmm_bic
+from analysis.methods.states import States
+from analysis.methods.sweep import Partition, Sample, Sweep
+from analysis.methods.valleys import valleys
+from generator.errors import InputError
+
+DEFAULT_METHOD = "valleys"
+SC_THRESHOLD = 0.65
+DIP_P = 0.5
+# Scores closer than this are tied, so that rounding error never decides a pick.
+TIE = 1e-9
+
+
+@dataclass(frozen=True)
+class Method:
+    label: str
+    rule: str
+    pick: Callable[[Sample], States]
+    most_values: int | None = None
+    """Of a larger sample, it looks at this many, evenly spaced in rank."""
+    in_sample: bool = False
+    """Whether the published study's items were known while it was made."""
+
+
+def _lowest(result: Sweep, score: Callable[[Partition], float]) -> Partition:
+    limit = min(map(score, result.partitions)) + TIE + result.noise
+    return next(partition for partition in result.partitions if score(partition) <= limit)
+
+
+def _sc(sample: Sample) -> Partition:
+    return _lowest(sample.sweep, lambda partition: -partition.sc)
+
+
+def _ncd(sample: Sample) -> Partition:
+    return _lowest(sample.sweep, lambda partition: partition.ncd)
+
+
+def _ncdc(sample: Sample) -> Partition:
+    return _lowest(sample.sweep, lambda partition: partition.ncdc)
+
+
+def _sc_plus(sample: Sample) -> Partition:
+    return sc_plus_at(sample.sweep, SC_THRESHOLD)
+
+
+def _sc_dip(sample: Sample) -> Partition:
+    sweep = sample.sweep
+    is_multimodal = sweep.dip_p is not None and sweep.dip_p < DIP_P
+    return _sc(sample) if is_multimodal and _is_clear(sweep, SC_THRESHOLD) else sweep.partitions[0]
+
+
+def sc_plus_at(sweep: Sweep, threshold: float) -> Partition:
+    is_clear = _is_clear(sweep, threshold)
+    return _lowest(sweep, lambda partition: -partition.sc if is_clear else partition.ncdc)
+
+
+def _is_clear(sweep: Sweep, threshold: float) -> bool:
+    return max(partition.sc for partition in sweep.partitions) > threshold + TIE + sweep.noise
+
+
+METHODS = {
+    "sc": Method("SC", "The K with the largest mean silhouette", _sc),
+    "ncd": Method("NCD", "The K with the smallest normalised centroid distance", _ncd),
+    "ncdc": Method("NCDC", "The K with the smallest K × NCD", _ncdc),
+    "sc_plus": Method(
+        "SC+", f"As SC if the largest SC exceeds {SC_THRESHOLD}, otherwise as NCDC", _sc_plus
+    ),
+    "sc_dip": Method(
+        "SC with dip",
+        f"As SC if the largest SC exceeds {SC_THRESHOLD} and the dip test’s p is below {DIP_P}, "
+        "otherwise 1",
+        _sc_dip,
+    ),
+    "dbscan": Method(
+        "DBSCAN",
+        f"The number of DBSCAN clusters, with ε = {EPSILON} standard deviations and "
+        f"{CORE_SHARE:.0%} of the values, or {LEAST_CORE}, for a core",
+        dbscan,
+    ),
+    "gmm_bic": Method(
+        "Mixture by BIC",
+        "The number of normal components with the best BIC",
+        gmm_bic,
+        most_values=MOST_FITTED,
+    ),
+    "valleys": Method(
+        "Valleys",
+        "One more than the number of clear valleys in the values’ density",
+        valleys,
+        in_sample=True,
+    ),
+    "gap": Method(
+        "Gap",
+        "The smallest K whose gap statistic is within a standard error of the next",
+        column.gap,
+        most_values=column.CURVE_VALUES,
+    ),
+    "contrast": Method(
+        "Contrast",
+        "The K furthest above uniform references, checked for valleys between its clusters",
+        column.contrast,
+        most_values=column.MOST_VALUES,
+    ),
+}
+# Those whose picks follow from the k-means partitions' scores alone.
+PAPERS_METHODS = ("sc", "ncd", "ncdc", "sc_plus")
+
+
+@dataclass(frozen=True)
+class Quantification:
+    method: str
+    k: int
+    breaks: tuple[float, ...]
+    """The k − 1 boundaries between states, ascending."""
+    centers: tuple[float, ...]
+    """The mean of each state, ascending."""
+    sizes: tuple[int, ...]
+    """The number of values in each state."""
+
+
+def quantify(values: ArrayLike, method: str = DEFAULT_METHOD) -> Quantification:
+    """Split finite numbers, of shape (n,) or (n, 1), into states.
+
+    `method` is a key of `METHODS`. Unusable input raises a `ValueError` that names the cause.
+    """
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    chosen = METHODS[method].pick(Sample(values))
+    return Quantification(method, chosen.k, chosen.breaks, chosen.centers, chosen.sizes)

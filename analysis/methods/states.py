@@ -1,0 +1,77 @@
+"""A split of one column into states: what every method takes, and what it returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.methods.branch_and_bound import Floats
+from generator.errors import InputError
+
+MAX_VALUES = 20_000_000
+
+
+@dataclass(frozen=True)
+class States:
+    """In ascending order and in the values' own units."""
+
+    centers: tuple[float, ...]
+    """The mean of each state."""
+    breaks: tuple[float, ...]
+    """The k − 1 boundaries between them."""
+    sizes: tuple[int, ...]
+
+    @property
+    def k(self) -> int:
+        return len(self.centers)
+
+
+def states_between(ordered: Floats, breaks: Sequence[float]) -> States:
+    """As `numpy.digitize` assigns sorted values. Each state must hold one."""
+    parts = np.split(ordered, np.searchsorted(ordered, breaks))
+    # Dividing first keeps the sum finite, and clipping undoes its rounding.
+    centers = (float(np.clip((part / len(part)).sum(), part[0], part[-1])) for part in parts)
+    return States(tuple(centers), tuple(map(float, breaks)), tuple(map(len, parts)))
+
+
+def midway(below: Floats, above: Floats) -> list[float]:
+    """Breaks that part these pairs, even where no number lies between them."""
+    return list(map(float, np.maximum(below / 2 + above / 2, np.nextafter(below, above))))
+
+
+def thinned(ordered: Floats, most: int) -> Floats:
+    """Evenly spaced in rank, the same from either end. `most` is even."""
+    if len(ordered) <= most:
+        return ordered
+    lower = np.arange(most // 2) * (len(ordered) - 1) // (most - 1)
+    return ordered[np.r_[lower, len(ordered) - 1 - lower[::-1]]]
+
+
+def as_reals(values: ArrayLike) -> Floats:
+    """With NaN for what is masked."""
+    try:
+        array = np.asanyarray(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"got {array.dtype}")
+        array = np.ma.filled(array.astype(np.float64, copy=False), np.nan)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"The values must be a list or array of real numbers: {error}.") from None
+    return np.asarray(array)
+
+
+def checked(values: ArrayLike) -> Floats:
+    array = as_reals(values)
+    if array.ndim == 0 or array.shape[1:] not in {(), (1,)}:
+        raise InputError(f"The values must be one column, not of shape {array.shape}.")
+    if array.size == 0:
+        raise InputError("There are no values: the input is empty.")
+    if array.size > MAX_VALUES:
+        raise InputError(f"There are {array.size:,} values; the limit is {MAX_VALUES:,}.")
+    array = array.ravel()
+    if len(unusable := np.flatnonzero(~np.isfinite(array))):
+        raise InputError(
+            f"{len(unusable):,} of the values are missing (NaN) or infinite, "
+            f"the first at index {unusable[0]}. Remove or replace them."
+        )
+    return array

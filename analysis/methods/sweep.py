@@ -1,0 +1,115 @@
+"""The sweep over K that every method reads: SC, NCD, NCDC and the dip test."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import diptest
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.methods.branch_and_bound import Floats
+from analysis.methods.kmeans import Edges, deviations
+from analysis.methods.kmeans import partitions as exact_partitions
+from analysis.methods.states import States, checked
+
+MAX_K = 10
+MOST_NOISE = 1e-6
+
+# Beyond its table, diptest scales the last row by √n, which is the right limit.
+warnings.filterwarnings("ignore", "Sample size exceeds", module="diptest")
+
+
+@dataclass(frozen=True)
+class Partition(States):
+    """The best K clusters, with their scores."""
+
+    sc: float
+    ncd: float
+
+    @property
+    def ncdc(self) -> float:
+        return self.k * self.ncd
+
+
+@dataclass(frozen=True)
+class Sweep:
+    partitions: tuple[Partition, ...]
+    """For K = 1 … min(10, distinct values)."""
+    dip: float | None
+    dip_p: float | None
+    """Hartigan and Hartigan's test; None for three values or fewer, where it is not valid."""
+    noise: float = 0.0
+    """How far the values' own rounding error may have moved a score."""
+
+
+Partitioner = Callable[[Floats, int, float], Iterable[Edges]]
+
+
+def sweep(values: ArrayLike, partitions: Partitioner = exact_partitions) -> Sweep:
+    """Partition values of shape (n,) or (n, 1) by k-means, and score each K."""
+    ordered = np.sort(checked(values))
+    # Powers of two scale exactly, and keep the squares from overflowing.
+    exponent = int(np.frexp(np.abs(ordered[[0, -1]]).max())[1])
+    unit = np.ldexp(ordered, -exponent)
+    # The median, unlike the mean, is not dragged by an outlier to where the rest lose digits.
+    middle = unit[len(unit) // 2]
+    unit -= middle
+    unit[np.abs(unit) < 1e-100] = 0  # differences whose squares would underflow
+    mean = unit.mean()
+    spread = np.abs(unit - mean).sum()
+
+    # Values far from zero were rounded coarsely when they were stored: 2000.1 more than 0.1.
+    noise = min(8 * np.finfo(float).eps * len(unit) / spread, MOST_NOISE) if spread else 0.0
+
+    scored = []
+    for edges in partitions(unit, MAX_K, noise):
+        centers, offsets = deviations(unit, edges)
+        sc, ncd = 0.0, 1.0
+        if len(centers) > 1:
+            sc = _silhouette(edges, centers, offsets)
+            ncd = float((np.abs(offsets).sum() + np.abs(centers - mean).sum()) / spread)
+        below, above = ordered[edges[1:-1] - 1], ordered[edges[1:-1]]
+        scored.append(
+            Partition(
+                centers=tuple(np.ldexp(centers + middle, exponent).tolist()),
+                breaks=tuple((below / 2 + above / 2).tolist()),
+                sizes=tuple((edges[1:] - edges[:-1]).tolist()),
+                sc=sc,
+                ncd=ncd,
+            )
+        )
+    dip, dip_p = map(float, diptest.diptest(unit, sort_x=False)) if len(unit) > 3 else (None, None)
+    return Sweep(tuple(scored), dip, dip_p, float(noise))
+
+
+class Sample:
+    """One column of values. Methods share its sweep, which is made only if one needs it."""
+
+    def __init__(self, values: ArrayLike) -> None:
+        self.ordered = np.sort(checked(values))
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return sweep(self.ordered)
+
+
+def _silhouette(edges: Edges, centers: Floats, offsets: Floats) -> float:
+    """The mean silhouette of sorted clusters, in linear time."""
+    starts, sizes = edges[:-1], edges[1:] - edges[:-1]
+    size = sizes.repeat(sizes)
+    rank = np.arange(1, len(offsets) + 1) - starts.repeat(sizes)
+    running = np.cumsum(offsets)
+    before = running[starts] - offsets[starts]
+    # Σ|x − y| over a sorted cluster, from the sums of its values up to x and after x.
+    distances = (
+        offsets * (2 * rank - size) - 2 * running + (before + running[edges[1:] - 1]).repeat(sizes)
+    )
+    own = np.maximum(distances, 0) / np.maximum(size - 1, 1)
+    # Another cluster lies wholly to one side, so the mean distance to it is that to its centre.
+    steps = np.concatenate([[np.inf], centers[1:] - centers[:-1], [np.inf]])
+    other = np.minimum(steps[:-1].repeat(sizes) + offsets, steps[1:].repeat(sizes) - offsets)
+    larger = np.maximum(own, other)
+    counted = (size > 1) & (larger > 0)
+    return float(np.divide(other - own, larger, out=np.zeros_like(own), where=counted).mean())

@@ -1,0 +1,83 @@
+"""Undoing rounding: tied values are spread over the interval that they stand for."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.methods.branch_and_bound import Floats
+
+Counts = NDArray[np.intp]
+
+# Gaps within this ratio are steps of one grid. It passes log 1, log 2, log 3, but no missing step.
+ALIKE = 3**0.5
+# A heap is this many times as frequent as either neighbour, and this many values more.
+HEAP_RATIO, HEAP_EXCESS = 1.4, 5
+# One with less than this share of the next heap's excess is taken for chance.
+DWARFED = 0.2
+# As a share of the spread, the most that 0.1 + 0.2 and 0.3 may differ.
+SAME = 1e-10
+
+
+def unrounded(ordered: Floats) -> Floats:
+    """As many sorted values, in which those that share a point of a grid fill its cell evenly."""
+    margin = len(ordered) // 100
+    differs = np.diff(ordered) > SAME * (ordered[-1 - margin] - ordered[margin])
+    if differs.all():
+        return ordered
+    edges = np.flatnonzero(np.concatenate([[True], differs, [True]]))
+    values, counts = ordered[edges[:-1]], np.diff(edges)
+    return np.sort(_spread(values, counts, _reach(values)))
+
+
+def _spread(values: Floats, counts: Counts, reach: Floats) -> Floats:
+    """What heaps hold beyond their neighbours' level was rounded to a coarser grid."""
+    level = _larger_neighbour(counts)
+    heaps = np.flatnonzero(counts > HEAP_RATIO * level + HEAP_EXCESS)
+    excess = (counts - level)[heaps]
+    heaps = heaps[excess > DWARFED * _larger_neighbour(excess)]
+    if not _are_heaps(values, heaps):
+        return _filled(values, counts, reach)
+    rest = counts.copy()
+    rest[heaps] = level[heaps]
+    coarser = np.maximum(_reach(values[heaps]), reach[:, heaps])
+    heaped = _spread(values[heaps], (counts - rest)[heaps], coarser)
+    return np.concatenate([_filled(values, rest, reach), heaped])
+
+
+def _larger_neighbour(counts: Counts) -> Counts:
+    padded = np.concatenate([[0], counts, [0]])
+    return np.asarray(np.maximum(padded[:-2], padded[2:]))
+
+
+def _are_heaps(values: Floats, heaps: Counts) -> bool:
+    """Heaps have other values all the way between them, where narrow groups have empty space."""
+    if len(heaps) <= 3:
+        return False
+    widest = np.maximum.reduceat(np.diff(values[: heaps[-1] + 1]), heaps[:-1])
+    return bool(np.median(widest / np.diff(values[heaps])) < 1 / ALIKE)
+
+
+def _reach(values: Floats) -> Floats:
+    """How far each distinct value's cell extends, in two rows: down and up.
+
+    It takes three like gaps to make a grid, either in a row or as the smallest. Any other gap is
+    empty space, so up to three distinct values stay points.
+    """
+    gaps = np.diff(values)
+    if len(gaps) < 3:
+        return np.zeros((2, len(values)))
+    finest = gaps.min() if np.count_nonzero(gaps < ALIKE * gaps.min()) >= 3 else 0.0
+    alike = (gaps[1:] < ALIKE * gaps[:-1]) & (gaps[:-1] < ALIKE * gaps[1:])
+    is_step = np.convolve(alike[1:] & alike[:-1], [True] * 3)
+    steps = np.concatenate([[0], gaps * is_step, [0]])
+    sides = np.stack([steps[:-1], steps[1:]])
+    room = np.concatenate([[np.inf], gaps, [np.inf]])
+    borrowed = np.minimum(np.maximum(sides[::-1], finest), [room[:-1], room[1:]])
+    return np.where(sides > 0, sides, borrowed) / 2
+
+
+def _filled(values: Floats, counts: Counts, reach: Floats) -> Floats:
+    size = counts.repeat(counts)
+    place = np.arange(len(size)) - (counts.cumsum() - counts).repeat(counts)
+    down, up = reach.repeat(counts, axis=1)
+    # Evenly spaced, and so that a value on its own stays where it is.
+    return np.asarray(values.repeat(counts) + (place * up - (size - 1 - place) * down) / size)

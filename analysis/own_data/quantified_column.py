@@ -1,0 +1,107 @@
+"""The states of one column of a user's table, as the command and the page give them."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from analysis.methods.branch_and_bound import Floats
+from analysis.methods.registry import METHODS, Quantification, quantify
+from analysis.methods.sweep import Sample
+from generator.errors import InputError, counted
+from generator.files.columns import Column, read_column
+from generator.files.tables import Table
+
+MAX_VALUES = 5_000_000
+STATE_TITLES = ("State", "From", "Below", "Centre", "Values", "Share")
+COMPARISON_TITLES = ("Method", "States", "Breaks", "Values used")
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What one method says."""
+
+    method: str
+    k: int
+    breaks: tuple[float, ...]
+    values_used: int
+
+
+@dataclass(frozen=True)
+class QuantifiedColumn:
+    table: Table
+    column: Column
+    values: Floats
+    states: Quantification
+
+    @property
+    def shares(self) -> list[float]:
+        return [size / len(self.values) for size in self.states.sizes]
+
+    @property
+    def headline(self) -> str:
+        title = self.column.title if self.column.header.line else f"Column {self.column.title}"
+        return f"{title}: {counted(self.states.k, 'state')} by {METHODS[self.states.method].label}"
+
+    @property
+    def tally(self) -> str:
+        skipped = counted(self.column.blanks, "blank or NA cell")
+        return f"{counted(len(self.values), 'value')}; {skipped} skipped."
+
+    def facts(self) -> dict[str, object]:
+        return asdict(self.states) | {
+            "shares": self.shares,
+            "column": self.column.title,
+            "n": len(self.values),
+            "skipped": self.column.blanks,
+        }
+
+    def state_rows(self) -> list[tuple[str, ...]]:
+        """Under STATE_TITLES."""
+        limits = ["", *self._shown(self.states.breaks), ""]
+        rows = zip(self._shown(self.states.centers), self.states.sizes, self.shares, strict=True)
+        return [
+            (str(at + 1), limits[at], limits[at + 1], center, f"{size:,}", f"{share:.1%}")
+            for at, (center, size, share) in enumerate(rows)
+        ]
+
+    def opinions(self) -> list[Opinion]:
+        sample, n = Sample(self.values), len(self.values)
+        picks = {key: method.pick(sample) for key, method in METHODS.items()}
+        return [
+            Opinion(key, pick.k, pick.breaks, min(n, METHODS[key].most_values or n))
+            for key, pick in picks.items()
+        ]
+
+    def comparison_rows(self) -> list[tuple[str, ...]]:
+        """Under COMPARISON_TITLES."""
+        return [
+            (
+                METHODS[each.method].label,
+                str(each.k),
+                ", ".join(self._shown(each.breaks)),
+                "all"
+                if each.values_used == len(self.values)
+                else f"{each.values_used:,}, evenly spaced in rank",
+            )
+            for each in self.opinions()
+        ]
+
+    def _shown(self, numbers: tuple[float, ...]) -> list[str]:
+        """With enough digits to tell the states apart, however far from zero they lie."""
+        marks = np.sort([*self.states.centers, *self.states.breaks]) / 2
+        finest = np.diff(marks).min() if len(marks) > 1 else np.ptp(self.values / 2)
+        unit = max(finest, np.finfo(float).tiny) if finest else 1
+        shown = []
+        for number in numbers:
+            digits = np.log10(abs(number) or unit) - np.log10(unit) + 3
+            rounded = float(f"{number:.{int(np.clip(digits, 4, 15))}g}")
+            shown.append(f"{rounded:.15g}")
+        return shown
+
+
+def quantify_column(table: Table, reference: str | None, method: str) -> QuantifiedColumn:
+    column = read_column(table, reference, MAX_VALUES)
+    values = np.array(column.values)
+    if np.isinf(values).any():
+        raise InputError(f"Column {column.title!r} has a number beyond ±1.7e308, the limit.")
+    return QuantifiedColumn(table, column, values, quantify(values, method))

@@ -1,0 +1,116 @@
+"""What each file of the package holds, and what each column means."""
+
+import re
+from collections.abc import Mapping
+
+from analysis.methods.registry import METHODS
+from analysis.study.catalogue import TABLES
+from analysis.study.results import Results
+
+FILES = """# Codebook
+
+- `report.html`: all results, in one page that needs no other file.
+- `methods.txt`: a methods paragraph, filled in from what was done.
+- `study.toml`: the design. `modesurvey create_study study.toml` makes the same stimuli.
+  A panel's codes and links are left out, and `[…]` stands where a text repeated one.
+- `stimuli/N.svg`: the picture that respondents saw of the design's Nth item.
+- `figures/`: the report's figures, and in `items.pdf` each item's centres and curves.
+- `run.json`: versions, seeds and options.
+- `recompute.py`: recomputes the point estimates without modesurvey, and compares them.
+- `tables/`: CSV in UTF-8. A blank is a missing or undefined value. Text that starts with
+  `=`, `+`, `-` or `@` has a leading `'`. Answers' dates and durations are withheld.
+"""
+
+# A key with a table's name in front holds for that table alone.
+COLUMNS = {
+    "subset": "`all`, `with_excluded`, or a subgroup by `n`, `family`, `tag` or `source`",
+    "agreement.a": "A method, or `people`",
+    "agreement.b": "A method, `people` or `majority`. A method with `people` is the mean over "
+    "single people; `people` with `majority` is the typical person, against the others' majority",
+    "a": "The method ranked higher",
+    "b": "The method ranked lower",
+    "agreement.items": "Items with two ratings to compare",
+    "respondents": "Respondents behind the figure; 0 for two methods",
+    "agreement.kappa": "Fleiss' κ, in Gwet's form where items have unequal numbers of answers",
+    "kappa": "Fleiss' κ with the majority",
+    "alpha": "Krippendorff's nominal α",
+    "alpha_ordinal": "Krippendorff's ordinal α; blank for means over people",
+    "ties": "Items whose majority is tied, and went to the smaller answer",
+    "undefined_because": "Why a coefficient or its interval is blank",
+    "simulated": "Whether the respondents are simulated",
+    "interval": "What was resampled: `both` items and respondents, or `items`",
+    "left_out": "Of a mean over people, those whose own coefficient is undefined",
+    "in_sample": "Whether the method was made with some of these items in view",
+    "rank": "By κ with the majority",
+    "ranking.method": "A method, or `people` for the typical person",
+    "method": "A method",
+    "ranking.majority": "κ with the majority",
+    "single_people": "κ with one person, averaged over people",
+    "others_majority": "κ with the majority of the others on one person's items, averaged",
+    "lead_over_person": "`others_majority`, less the typical person's",
+    "difference": "κ with the majority of `a`, less that of `b`",
+    "verdict": "`separated` where the interval leaves out 0",
+    "majority": "The commonest answer",
+    "responses.answer": "The respondent's answer; blank if skipped",
+    "answer": "The method's pick, at most the highest option",
+    "items": "The number of items",
+    "kind": "`fixed`, or `cross_validated`: each item at the threshold best for the other items",
+    "threshold": "SC+'s threshold; in the last row, the one that fits all items best",
+    "seed": "Of scikit-learn's KMeans, or `exact`",
+    "items_changed": "Items whose pick differs from the exact one",
+    "ks": "The picks, in the items' order",
+    "measure": "What is counted",
+    "detail": "The page, check, group or reason",
+    "count": "How many",
+    "of": "Of how many",
+    "item": "The item's name",
+    "family": "The family that its values come from",
+    "n": "The number of values",
+    "bins": "The number of bins",
+    "tied": "Whether the majority is tied",
+    "tags": "The item's tags, with `; ` between them",
+    "pairs_agreeing": "The share of pairs of respondents with the same answer",
+    "k": "The number of clusters",
+    "centers": "The clusters' means",
+    "metrics.sc": "The mean silhouette",
+    "metrics.ncd": "The normalised centroid distance",
+    "metrics.ncdc": "K × NCD",
+    "dip": "Hartigan's dip statistic",
+    "dip_p": "Its p-value",
+    "value": "One value of the sample",
+    "respondent": "A random label",
+    "finished": "Whether the respondent finished",
+    "source": "`collected`, `imported` or `simulated`",
+    "excluded": "The exclusion rules that apply: `failed_checks`, `inconsistent`, `too_fast`",
+    "role": "`main`, `practice`, `check` or `repeat`; only `main` is analysed",
+    "order": "The histogram's place in the respondent's sequence",
+    "page": "Its page",
+}
+ENDINGS = {
+    "low": "The lower limit of the 95% interval",
+    "high": "The upper limit",
+    "band": "The word for it, after Landis and Koch (1977)",
+}
+
+
+def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
+    lines = [FILES, "## Methods\n"]
+    lines += [f"- `{key}`: {method.label}. {method.rule}." for key, method in METHODS.items()]
+    for table, titles in headers.items():
+        lines += [f"\n## {table}.csv\n", f"{TABLES[table].content}.\n"]
+        if table == "ratings":
+            titles = titles[:1]
+        if table == "items":
+            titles = [title for title in titles if title not in results.ks]
+        lines += [f"- `{title}`: {_meaning(table, title)}." for title in titles]
+        if table in {"items", "ratings"}:
+            lines.append(
+                f"- The others: {'each method’s K' if table == 'items' else 'the answers'}."
+            )
+    return "\n".join(lines) + "\n"
+
+
+def _meaning(table: str, title: str) -> str:
+    if votes := re.fullmatch(r"votes_(\d+)", title):
+        return f"How many answered {votes[1]}"
+    return COLUMNS.get(f"{table}.{title}") or COLUMNS.get(title) or ENDINGS[title.split("_")[-1]]

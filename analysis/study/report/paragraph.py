@@ -1,0 +1,131 @@
+"""A methods paragraph, from what the study really did."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+
+from analysis.agreement.resampling import INTERVALS
+from analysis.methods.registry import METHODS
+from analysis.study.results import Results
+from survey import exclusion
+from survey.design import corrections
+from survey.models import Respondent
+from survey.respondent.dealing import deck_of
+
+
+def methods_paragraph(
+    results: Results, versions: Mapping[str, str], shown: Callable[[str], str]
+) -> str:
+    """The researcher's own texts pass through `shown` before they are quoted."""
+    design = [*_design(results, shown), *_corrections(results, shown)]
+    return " ".join([*design, *_respondents(results), *_analysis(results, versions)])
+
+
+def _range(numbers: list[int]) -> str:
+    low, high = min(numbers), max(numbers)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _design(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
+    study, items = results.study, results.items
+    families = Counter(item.recipe["family"] for item in items)
+    yield (
+        f"The stimuli were histograms of {len(items)} samples "
+        f"({', '.join(f'{count} {family}' for family, count in families.items())}), with "
+        f"{_range([each.size for each in results.analyses])} values in "
+        f"{_range([item.bins for item in items])} bins."
+    )
+    answers = ", ".join(f"“{label}”" for label in study.options)
+    if not (results.answers.source == Respondent.Source.COLLECTED).any():
+        yield f"The possible answers were {answers}."
+        return
+    subset = (
+        f"a balanced subset of {study.items_per_respondent}"
+        if study.items_per_respondent
+        else "all"
+    )
+    skipping = "could" if study.allow_skip else "could not"
+    yield (
+        f"On modesurvey’s pages, each respondent saw {subset} of them, {study.items_per_page} to a "
+        f"page, in {study.order} order, and answered “{shown(study.say('question'))}” with one "
+        f"of {answers}; items {skipping} be skipped."
+    )
+    extras = {
+        "practice items": len(deck_of(study).practice),
+        "attention checks": len(results.checks),
+        "repeated items": study.repeats,
+    }
+    if listed := ", ".join(f"{kind} ({count})" for kind, count in extras.items() if count):
+        yield f"They also met {listed}, which are not part of the agreement."
+    if study.consent:
+        yield "They gave consent before starting."
+
+
+def _corrections(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
+    days = corrections.by_day(results.study, shown)
+    if listed := "; ".join(f"on {day}, {', '.join(made)}" for day, made in days):
+        yield f"After the first answer, these were corrected: {listed}."
+
+
+def _respondents(results: Results) -> Iterator[str]:
+    answers, options = results.answers, results.options
+    wording = {
+        "collected": "Respondents who started on those pages",
+        "imported": "Respondents imported from answers collected elsewhere",
+        "simulated": "Simulated respondents, who are no evidence about people,",
+    }
+    for source, who in wording.items():
+        if (own := answers.source == source).any():
+            yield f"{who} numbered {own.sum():,}, of whom {answers.finished[own].sum():,} finished."
+    if results.study.withdrawals:
+        yield f"Another {results.study.withdrawals:,} withdrew, and their answers were deleted."
+    if rules := exclusion.described(results.study):
+        yield (
+            f"Rules fixed before the first answer exclude a respondent who {', or '.join(rules)}; "
+            f"they applied to {(answers.excluded != '').sum():,}."
+        )
+    if results.silent:
+        yield f"Of those who count, {results.silent:,} answered no item."
+    who = "respondents, finished or not," if options.unfinished else "finished respondents"
+    also = ", the excluded among them" if options.excluded and rules else ""
+    yield (
+        f"The analysis uses {len(results.ratings.value):,} answers of {results.ratings.raters:,} "
+        f"{'simulated ' * results.study.simulated}{who.rstrip(',')}{also}."
+    )
+
+
+def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
+    counts, resampling = results.ratings.counts.sum(axis=1), results.resampling
+    built_in = ", ".join(results.labels[key] for key in METHODS)
+    own = ", ".join(key for key in results.ks if key not in METHODS)
+    yield (
+        f"The number of modes in each sample was estimated by {built_in}"
+        f"{f', and by picks that the researchers supplied ({own})' if own else ''}; k-means was "
+        f"solved exactly, and picks above {len(results.study.options)} counted as the last answer."
+    )
+    if results.in_sample:
+        yield "A method marked in-sample was made with some of these items in view."
+    gwet = (
+        ", in Gwet’s form since items had unequal numbers of answers,"
+        if len(set(counts)) > 1
+        else ""
+    )
+    yield (
+        f"Agreement is Fleiss’ κ{gwet} and Krippendorff’s nominal and ordinal α. A method and each "
+        "item’s majority answer were treated as two raters; a tied majority "
+        f"({results.comparison.ties} of {results.ratings.items} items) went to the smaller answer. "
+        f"The {results.typical} is the mean κ of one respondent with the majority of the others, "
+        "and the methods were scored against those same majorities."
+    )
+    widened = (
+        ", widened for few items (Hesterberg 2015), with no respondent paired with their own copy; "
+        "those of methods against people, and of the typical person, are centred on their estimates"
+        if resampling.interval == "both"
+        else ""
+    )
+    yield (
+        f"Intervals are 95% percentile bootstraps from {resampling.resamples:,} resamples of "
+        f"{INTERVALS[resampling.interval]} (seed {resampling.seed}){widened}. Differences between "
+        "methods are paired, and not adjusted for multiple comparisons. The analysis ran in "
+        f"modesurvey {versions['modesurvey']}, with statsmodels {versions['statsmodels']} and "
+        f"krippendorff {versions['krippendorff']}."
+    )

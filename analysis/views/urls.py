@@ -1,0 +1,22 @@
+"""The researcher's pages of this app. modesurvey.site puts them behind the login and the team."""
+
+from analysis.views import clusters, downloads, quantify, results
+from survey.researcher.urls import Route
+
+PAGES: list[Route] = [
+    ("quantify/", quantify.quantify_view, "quantify"),
+    ("clusters/", clusters.clusters_view, "clusters"),
+]
+# These are below a study's address, and their views get that study.
+STUDY_PAGES: list[Route] = [
+    ("", results.study_view, "study"),
+    ("results/<slug:section>/", results.study_view, "study"),
+    ("items/<int:position>/", results.item_view, "item"),
+    ("methods/", results.own_methods_view, "own_methods"),
+    ("<slug:table>.csv", downloads.table_view, "table"),
+    ("items/<int:position>/<slug:table>.csv", downloads.table_view, "table"),
+    ("agreement.tex", downloads.latex_view, "latex"),
+    ("report.zip", downloads.report_view, "report"),
+    ("figures/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
+    ("items/<int:position>/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
+]

@@ -1,0 +1,32 @@
+"""What is removed in the background: deleted answers, and automatic backups that have expired."""
+
+import logging
+import time
+from collections.abc import Callable
+from threading import Thread
+
+from django.db import Error
+
+from modesurvey.backups.automatic import remove_expired
+from survey.erasure import finish_erasing
+
+# Each chore, and the seconds between its turns.
+CHORES: dict[Callable[[], object], float] = {finish_erasing: 0.2, remove_expired: 60}
+LONGEST_PAUSE_SECONDS = 10
+
+
+def start_housekeeping() -> None:
+    for chore, seconds in CHORES.items():
+        Thread(target=repeat, args=(chore, seconds), daemon=True).start()
+
+
+def repeat(chore: Callable[[], object], seconds: float) -> None:
+    while True:
+        began = time.monotonic()
+        try:
+            chore()
+        except (Error, OSError):  # such as a full disk
+            logging.getLogger(__name__).exception("")
+            time.sleep(LONGEST_PAUSE_SECONDS)
+        else:  # however many withdraw, saves get half of the time
+            time.sleep(max(seconds, min(time.monotonic() - began, LONGEST_PAUSE_SECONDS)))

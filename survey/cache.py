@@ -1,0 +1,47 @@
+"""What is made from a study's answers, kept until one of them changes."""
+
+import hashlib
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import Count, F, Max, Sum
+
+from survey.models import Cached, Study
+
+
+def stamp_of(study: Study) -> str:
+    """Returns a text that changes with any of the study's answers, and with its design."""
+    people = study.respondents.aggregate(Count("pk"), Max("pk"), Sum("saves"))
+    return hashlib.sha256(repr([people, study.revision, study.deletions]).encode()).hexdigest()
+
+
+def cached(study: Study, key: str, make: Callable[[], bytes], stamp: str = "") -> bytes:
+    """Returns what is kept under the key, or else makes and keeps it."""
+    stamp = stamp or stamp_of(study)
+    if (content := find(study, key, stamp)) is None:
+        keep(study, key, stamp, content := make())
+    return content
+
+
+def find(study: Study, key: str, stamp: str | None) -> bytes | None:
+    """Without a stamp, it also returns content that lacks the newest answers."""
+    rows = Cached.objects.filter(study=study, key=key, **({"stamp": stamp} if stamp else {}))
+    return next(map(bytes, rows.values_list("content", flat=True)), None)
+
+
+@transaction.atomic
+def keep(study: Study, key: str, stamp: str, content: bytes) -> bool:
+    """Returns False, and keeps nothing, if answers were deleted since `study` was read."""
+    rows = Study.objects.select_for_update(no_key=True)
+    if not rows.filter(pk=study.pk, deletions=study.deletions).exists():
+        return False
+    Cached.objects.update_or_create(
+        study=study, key=key, defaults={"stamp": stamp, "content": content}
+    )
+    return True
+
+
+def forget(study: Study) -> None:
+    """Call this in every transaction that deletes some of a study's answers."""
+    Study.objects.filter(pk=study.pk).update(deletions=F("deletions") + 1)
+    Cached.objects.filter(study=study).delete()

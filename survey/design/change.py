@@ -1,0 +1,120 @@
+"""Storing a changed design, while disturbing as few respondents as it allows."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from generator.errors import InputError
+from survey import exclusion, lifecycle
+from survey.design import corrections
+from survey.design.creation import apply_design, store_items
+from survey.design.pictures import Drawing
+from survey.design.study_file import as_toml, stored_content
+from survey.design.validation import CheckedDesign, Content
+from survey.models import Design, Item, Study
+
+RULES_FIXED = (
+    "The exclusion rules and attention checks were fixed when the study opened. "
+    "Change them in a copy."
+)
+DEALING = ("items_per_page", "order", "items_per_respondent", "repeats")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    restarted: int = 0
+    corrected: bool = False
+    closed: bool = False
+
+
+class Change:
+    """A change from the `old` content to a design. It has no drawing if the items can stay."""
+
+    def __init__(self, study: Study, old: Content, design: CheckedDesign) -> None:
+        self.study, self.old, self.design = study, old, design
+        self.drawing = None
+        is_correction = corrections.frozen_part(old) == corrections.frozen_part(design.content)
+        if not is_correction or study.items.count() != len(design.items):
+            self._check(study)
+            self.drawing = Drawing(design, dict(study.items.values_list("bars_digest", "picture")))
+
+    def _check(self, study: Study) -> None:
+        if frozen := lifecycle.why_frozen(study):
+            raise InputError(frozen)
+        if study.state == Study.State.DRAFT:
+            return
+        settings = [each.recipe.settings for each in self.design.items]
+        if all(each.role != "main" for each in settings):
+            raise InputError("A study that has been opened needs a main item.")
+        expected = sorted(each.expected or 0 for each in settings if each.role == "check")
+        if expected != sorted(filter(None, exclusion.checks_of(study).values())) or any(
+            getattr(study, rule) != getattr(self.design.settings, rule) for rule in exclusion.RULES
+        ):
+            raise InputError(RULES_FIXED)
+
+    def store(self) -> Outcome:
+        # Made before the transaction, which holds up respondents.
+        items = self.drawing.items() if self.drawing else None
+        toml = as_toml(self.design.content)
+        with transaction.atomic():
+            study = self.study.locked()
+            if stored_content(study) != self.old:
+                raise InputError("The design was changed elsewhere just now. Save again.")
+            if items is None and self.design.content == self.old:
+                return Outcome()
+            restarted, made = 0, []
+            if items is None:
+                made = self._correct(study)
+            else:
+                restarted = self._replace_items(study, items)
+            Design.objects.filter(study=study).update(toml=toml)
+            study.state = study.status  # one that its date has closed stays closed
+            was_open = study.state == Study.State.OPEN
+            apply_design(study, self.design)
+            study.save()
+            lifecycle.close_if_full(study)
+            return Outcome(restarted, bool(made), was_open and study.status != Study.State.OPEN)
+
+    def _correct(self, study: Study) -> list[corrections.Correction]:
+        """Returns the corrections that it recorded."""
+        for item, drawn in zip(study.items.only("question"), self.design.items, strict=True):
+            if item.question != (question := drawn.recipe.settings.question):
+                Item.objects.filter(pk=item.pk).update(question=question)
+        if study.simulated or not study.answers.exists():
+            return []
+        made = corrections.between(self.old, self.design.content)
+        Design.objects.filter(study=study).update(
+            corrections=corrections.corrections_of(study) + made
+        )
+        return made
+
+    def _replace_items(self, study: Study, items: list[Item]) -> int:
+        """Returns how many must start again."""
+        list(study.respondents.select_for_update().only("pk"))  # waits for a page being saved
+        self._check(study)
+        stored, restarted = list(study.items.only("role", "bars_digest")), 0
+        if _pictures(stored) == _pictures(items) and self._keeps_the_terms(study):
+            for earlier, item in zip(stored, items, strict=True):
+                item.pk = earlier.pk  # a page on its way refers to it
+        else:
+            restarted = study.respondents.count()
+            study.respondents.all().delete()  # none has answered
+            study.starts, study.burst_starts, study.tally = 0, 0, None
+            Design.objects.filter(study=study).update(corrections=[])  # their answers are gone
+        study.items.only("pk").delete()
+        store_items(study, items)
+        return restarted
+
+    def _keeps_the_terms(self, study: Study) -> bool:
+        """Whether the pages and options stay, and nothing is added that people must be told."""
+        new = self.design.settings
+        return (
+            all(getattr(study, key) == getattr(new, key) for key in DEALING)
+            and study.options == new.labels
+            and bool(study.consent or not new.consent)
+            and (study.record_seconds or not new.record_seconds)
+        )
+
+
+def _pictures(items: list[Item]) -> list[tuple[str, str]]:
+    return [(item.role, item.bars_digest) for item in items]

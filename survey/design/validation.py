@@ -1,0 +1,175 @@
+"""From a design, as a file or the builder holds it, to its settings and its items' values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from generator.errors import InputError
+from generator.families import FAMILIES, Family, OwnValues, Values
+from generator.files.tables import name_key
+from generator.histogram import Histogram, bin_values
+from survey.design import grids
+from survey.design.grids import Entry
+from survey.design.problems import DesignError, Problem, item_place, validate
+from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
+
+MAX_VALUES_IN_ALL = 10_000_000
+MAX_OWN_VALUES = 500_000
+ITEM_KEYS = [*ItemSettings.model_fields, "grid"]
+
+Content = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    place: str
+    name: str
+    settings: ItemSettings
+    family: Family
+
+
+@dataclass(frozen=True)
+class DrawnItem:
+    recipe: Recipe
+    values: Values
+    histogram: Histogram
+
+
+@dataclass(frozen=True)
+class CheckedDesign:
+    content: Content
+    settings: Settings
+    words: dict[str, str]
+    items: list[DrawnItem]
+
+
+def check(content: Content, name: str, problems: list[Problem] | None = None) -> CheckedDesign:
+    """Raises a DesignError with every mistake, after any `problems` found in reading it."""
+    problems = problems or []
+    settings = validate(Settings, content, "", problems)
+    given = content.get("words")
+    words = validate(Words, given if isinstance(given, dict) else {}, "words", problems)
+    entries = content["items"] if isinstance(content.get("items"), list) else []
+    recipes = _recipes(entries, problems) if len(entries) <= MAX_ITEMS else []
+    problems += _doubled_names(recipes)
+    problems += _conflicts(content, recipes, list(problems))
+    items = list(_drawn(recipes, problems))
+    if settings is None or words is None or problems:
+        raise DesignError(name, problems)
+    own = {"instructions": settings.instructions, "question": settings.question}
+    return CheckedDesign(content, settings, words.model_dump() | own, items)
+
+
+def _recipes(entries: list[Any], problems: list[Problem]) -> list[Recipe]:
+    """None at all past a limit, so that nothing is drawn."""
+    recipes: list[Recipe] = []
+    items = values = own_values = 0
+    for index, entry in enumerate(entries):
+        place = item_place(index, entry)
+        if not isinstance(entry, dict):
+            problems.append(Problem(place, "", 'write it as a table: { name = "…", … }'))
+            continue
+        grid = _grid(entry, place, problems)
+        if (items := items + grids.size(grid)) > MAX_ITEMS:
+            too_many = f"this makes {items:,} items, and the limit is {MAX_ITEMS:,}; use fewer"
+            problems.append(Problem(place, "grid" if grid else "", too_many))
+            return []
+        for number, recipe in enumerate(_expand(entry, grid, place, problems)):
+            recipes.append(recipe)
+            values += recipe.family.size
+            if isinstance(recipe.family, OwnValues) and number == 0:
+                own_values += len(recipe.family.values)
+            for count, limit, kind in [
+                (values, MAX_VALUES_IN_ALL, "values"),
+                (own_values, MAX_OWN_VALUES, "values of your own"),
+            ]:
+                if count > limit:
+                    too_many = f"this passes the limit of {limit:,} {kind} in a study; use fewer"
+                    problems.append(Problem(place, "", too_many))
+                    return []
+    return recipes
+
+
+def _grid(entry: Entry, place: str, problems: list[Problem]) -> dict[str, list[Any]]:
+    """Its usable part."""
+    grid, usable = entry.get("grid", {}), {}
+    if not isinstance(grid, dict):
+        problems.append(Problem(place, "grid", "write it as a table: { seed = [1, 2, 3] }"))
+        return {}
+    for key, values in grid.items():
+        if key == "values" or (key in ITEM_KEYS and key != "bins"):
+            fix = "cannot be in a grid; only bins and the family's parameters can"
+        elif not isinstance(values, list) or not values:
+            fix = "in a grid, give a list of the values to try"
+        elif key in entry:
+            fix = "is both in the grid and outside it; keep one"
+        else:
+            usable[key] = values
+            continue
+        problems.append(Problem(place, key, fix))
+    return usable
+
+
+def family_of(entry: Entry) -> str:
+    return str(entry.get("family")).strip().lower()
+
+
+def _expand(
+    entry: Entry, grid: dict[str, list[Any]], place: str, problems: list[Problem]
+) -> Iterator[Recipe]:
+    family = FAMILIES.get(family_of(entry))
+    names = grids.names_of(entry | {"grid": grid})
+    for name, combination in zip(names, grids.combinations(grid), strict=True):
+        keys = entry | combination
+        own = {key: keys[key] for key in keys.keys() & ItemSettings.model_fields}
+        rest = {key: value for key, value in keys.items() if key not in ITEM_KEYS}
+        settings = validate(ItemSettings, own, place, problems, ["grid"])
+        parameters = validate(family, rest, place, problems, ITEM_KEYS) if family else None
+        if settings and parameters:
+            yield Recipe(place, name, settings, parameters)
+
+
+def _doubled_names(recipes: list[Recipe]) -> Iterator[Problem]:
+    first: dict[str, Recipe] = {}
+    for recipe in recipes:
+        if (other := first.setdefault(name_key(recipe.name), recipe)) is recipe:
+            continue
+        if other.place == recipe.place:
+            yield Problem(recipe.place, "grid", "lists a value twice; remove one")
+        else:
+            taken = f"{other.place} is already called {recipe.name!r}; choose another name"
+            yield Problem(recipe.place, "name", taken)
+
+
+def _conflicts(content: Content, recipes: list[Recipe], known: list[Problem]) -> Iterator[Problem]:
+    """Between keys that are each in order. It reads the raw keys, as others may be at fault."""
+    faulty = {each.key for each in known}
+
+    def setting(key: str) -> Any:
+        return None if key in faulty else content.get(key, Settings.model_fields[key].default)
+
+    for recipe in recipes:
+        highest = setting("highest_option")
+        if highest and (recipe.settings.expected or 0) > highest:
+            yield Problem(recipe.place, "expected", f"choose an answer from 1 to {highest}")
+    if "items" not in faulty and all(each.place in {"", "words"} for each in known):  # all counted
+        main = sum(recipe.settings.role == "main" for recipe in recipes)
+        subset = setting("items_per_respondent") or main
+        if subset > main:
+            fix = f"the study has {main} main items; lower it, or add items"
+            yield Problem("", "items_per_respondent", fix)
+        elif (setting("repeats") or 0) > subset:
+            yield Problem("", "repeats", f"a respondent has {subset} main items; lower it")
+    if setting("min_consistency") and setting("repeats") == 0:
+        yield Problem("", "min_consistency", "needs repeated items; set repeats, or make it 0")
+    if setting("min_seconds_per_item") and setting("record_seconds") is False:
+        yield Problem("", "min_seconds_per_item", "needs record_seconds; set that, or make it 0")
+
+
+def _drawn(recipes: list[Recipe], problems: list[Problem]) -> Iterator[DrawnItem]:
+    for recipe in recipes:
+        values = recipe.family.sample()
+        try:
+            yield DrawnItem(recipe, values, bin_values(values, recipe.settings.bins))
+        except InputError as error:
+            problems.append(Problem(recipe.place, "", str(error)))

@@ -1,0 +1,42 @@
+"""The respondent's cookie."""
+
+from dataclasses import dataclass, replace
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+COOKIE = "respondent"
+YEAR = 365 * 24 * 60 * 60
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    secret: str = ""
+    started: str = ""
+    """See survey.respondent.stopwatch."""
+    revision: str = ""
+    """That of the study when they started."""
+    draft: str = ""
+    """A page's number and its choices, parted by points, until that page is saved."""
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Bookmark":
+        return cls(*request.COOKIES.get(COOKIE, "").split("~", 3))
+
+    def choices_on(self, page: int) -> list[str]:
+        number, *choices = self.draft.split(".")
+        return choices if number == str(page) else []
+
+    def with_draft(self, page: int, choices: list[str]) -> "Bookmark":
+        return replace(self, draft=".".join([str(page), *choices]))
+
+    def give(self, response: HttpResponse, path: str) -> None:
+        response.set_cookie(
+            COOKIE,
+            "~".join([self.secret, self.started, self.revision, self.draft]),
+            max_age=YEAR,
+            path=path,
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )

@@ -1,0 +1,124 @@
+"""What the respondent's pages show, for real visits and for the preview alike."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.utils.html import escape
+
+from survey.models import Item, Respondent, Study
+from survey.respondent.questions import Question, choices
+
+# Templates leave these for what differs between respondents. Escaping keeps them out of texts.
+SLOT = re.compile(r"<!--(\w+)-->")
+
+
+def origin_of(request: HttpRequest) -> str:
+    return f"{request.scheme}://{request.get_host()}"
+
+
+@dataclass(frozen=True)
+class Pages:
+    request: HttpRequest
+    study: Study
+    base: str
+    """The address of the first page; the others are below it."""
+    run: str = ""
+    """It names one person's forms and fields, so that no browser fills in or sends another's."""
+    preview: bool = False
+
+    def show(
+        self,
+        template: str,
+        status: int = 200,
+        slots: dict[str, str] | None = None,
+        **context: object,
+    ) -> HttpResponse:
+        """`slots` hold markup, which may have slots of its own."""
+        filled = {"run": self.run} | (slots or {})
+
+        def fill(slot: re.Match[str]) -> str:
+            return (
+                get_token(self.request) if slot[1] == "token" else SLOT.sub(fill, filled[slot[1]])
+            )
+
+        return HttpResponse(SLOT.sub(fill, self._part(template, **context)), status=status)
+
+    def _part(self, template: str, **context: object) -> str:
+        study = self.study
+        # A study is equal to any other with its id, so what can change is part of the key.
+        version = study.revision, study.status, study.simulated, study.takes_respondents
+        return _rendered(template, study, version, base=self.base, preview=self.preview, **context)
+
+    def to(self, step: str = "") -> HttpResponse:
+        return HttpResponseRedirect(self.base + step)
+
+    def aside(self, number: int) -> str:
+        """Returns the step that a question page's other buttons lead to, if one was pressed."""
+        steps = {"back": f"{number - 1}/", "withdraw": "withdraw/", "next_person": "next/"}
+        return steps.get(self.request.POST.get("go", ""), "")
+
+    @property
+    def consented(self) -> bool:
+        return not self.study.consent or self.request.POST.get("consent") == "yes"
+
+    def welcome(self, notice: str = "") -> HttpResponse:
+        sent = self.request.method == "POST"
+        return self.show("welcome", notice=notice, sent=sent, consented=self.consented)
+
+    def questions(
+        self, respondent: Respondent, number: int, questions: list[Question]
+    ) -> HttpResponse:
+        offered = tuple(choices(self.study).items())
+        cards = (
+            self._part(
+                "_question",
+                item=q.item,
+                number=q.number,
+                choice=q.choice,
+                unanswered=q.unanswered,
+                choices=offered,
+            )
+            for q in questions
+        )
+        return self.show(
+            "page",
+            slots={"questions": "".join(cards)},
+            number=number,
+            page_count=len(respondent.pages),
+            practice=questions[0].item.role == Item.Role.PRACTICE,
+            problems=tuple(question.number for question in questions if question.unanswered),
+        )
+
+    def thanks(self, code: str, excluded: bool) -> HttpResponse:
+        study = self.study
+        ending = study.completion_code, study.return_url
+        if excluded and (study.excluded_code or study.excluded_url):
+            ending = study.excluded_code, study.excluded_url
+        late = "late" in self.request.GET
+        return self._with_code(
+            "thanks", code, completion_code=ending[0], return_url=ending[1], late=late
+        )
+
+    def next_person(self, code: str, resume: int) -> HttpResponse:
+        return self._with_code("next_person", code, resume=resume)
+
+    def withdraw(self, code: str, resume: int = 0, problem: str = "") -> HttpResponse:
+        """`resume` is the page at which someone under way goes on, and `problem` is a word."""
+        # Not 200, which Back may show again: an expired form can hold a valid code.
+        status, done = 403 if problem == "expired" else 200, "done" in self.request.GET
+        return self._with_code("withdraw", code, status, resume=resume, problem=problem, done=done)
+
+    def _with_code(
+        self, template: str, code: str, status: int = 200, **context: object
+    ) -> HttpResponse:
+        link = self.study.link(origin_of(self.request))
+        return self.show(template, status, {"code": escape(code), "link": escape(link)}, **context)
+
+
+@lru_cache(maxsize=5000)
+def _rendered(template: str, study: Study, version: object, **context: object) -> str:
+    return render_to_string(f"survey/{template}.html", {"study": study, **context})

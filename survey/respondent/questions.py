@@ -1,0 +1,68 @@
+"""The questions on one page, and the check of what was sent for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.http import QueryDict
+
+from survey.models import Item, Respondent, Study
+from survey.respondent.dealing import showings
+
+SKIP = "skip"
+
+
+@dataclass
+class Question:
+    item: Item
+    number: int
+    repeat: bool
+    choice: str = ""
+    unanswered: bool = False
+
+    @property
+    def answer(self) -> int | None:
+        return None if self.choice in {"", SKIP} else int(self.choice)
+
+
+def choices(study: Study) -> dict[str, str]:
+    labels = {str(value): label for value, label in enumerate(study.options, 1)}
+    return labels | {SKIP: study.say("skip")} if study.allow_skip else labels
+
+
+def questions_on_page(
+    study: Study, respondent: Respondent, page: int, draft: Sequence[str] = ()
+) -> list[Question]:
+    """Returns them with the respondent's saved answers chosen, or else with those of the draft."""
+    items = study.shown_items
+    questions = [
+        Question(items[each.position], each.number, each.repeat)
+        for each in showings(respondent.pages[:page])
+        if each.page == page
+    ]
+    if page <= respondent.pages_saved:
+        own = [question.item for question in questions]
+        answers = respondent.answers.filter(item__in=own, repeat=questions[0].repeat)
+        saved = dict(answers.values_list("item", "value"))
+        for question in questions:
+            question.choice = str(saved.get(question.item.pk) or SKIP)
+    else:
+        for question, choice in zip(questions, draft, strict=False):
+            question.choice = choice if choice in choices(study) else ""
+    return questions
+
+
+def take_choices(study: Study, questions: list[Question], sent: QueryDict) -> bool:
+    """Returns whether the page is complete. A blank, as from a stale tab, erases nothing."""
+    offered, run = choices(study), sent.get("run", "")
+    for question in questions:
+        # By number: an item's name may describe its recipe, or give away a check. A page that has
+        # been open since version 0.2 names no run.
+        field = f"q{question.number}"
+        choice = sent.get(f"{field}_{run}") or sent.get(field) or question.choice
+        question.choice = choice if choice in offered else ""
+        question.unanswered = not question.choice and bool(choice or not study.allow_skip)
+    # A page without any choice is what the second tap of a double tap sends.
+    if not any(question.choice for question in questions):
+        for question in questions:
+            question.unanswered = True
+    return not any(question.unanswered for question in questions)
