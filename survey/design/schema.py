@@ -80,7 +80,7 @@ class Texts(BaseModel):
         default=WORDS["instructions"].text,
         min_length=1,
         max_length=MAX_TEXT,
-        description="{items} and {minutes} become numbers.",
+        description="{items} and {minutes} become numbers, and {items|# cat|# cats} picks a form.",
     )
     question: Annotated[str, ONE_LINE, _wording_of("question")] = Field(
         default=WORDS["question"].text, min_length=1, max_length=300
@@ -188,7 +188,7 @@ class Closing(BaseModel):
         default=None,
         ge=1,
         le=10**9,
-        description="It closes once this many count: finished, and not excluded.",
+        description="It closes when this many have finished without being excluded.",
     )
     max_starts: int = Field(
         default=MAX_STARTS,

@@ -106,17 +106,19 @@ class Pages:
     def next_person(self, code: str, resume: int) -> HttpResponse:
         return self._with_code("next_person", code, resume=resume)
 
-    def withdraw(self, code: str, resume: int = 0, problem: str = "") -> HttpResponse:
-        """`resume` is the page at which someone under way goes on, and `problem` is a word."""
-        # Not 200, which Back may show again: an expired form can hold a valid code.
-        status, done = 403 if problem == "expired" else 200, "done" in self.request.GET
-        return self._with_code("withdraw", code, status, resume=resume, problem=problem, done=done)
+    def withdraw(self, code: str, resume: int = 0) -> HttpResponse:
+        """`resume` is the page at which someone under way goes on."""
+        outcome = self.request.GET
+        problem = "expired" if "expired" in outcome else ""
+        if "unknown" in outcome:
+            code, problem = "", "withdraw_unknown"
+        return self._with_code(
+            "withdraw", code, resume=resume, problem=problem, done="done" in outcome
+        )
 
-    def _with_code(
-        self, template: str, code: str, status: int = 200, **context: object
-    ) -> HttpResponse:
+    def _with_code(self, template: str, code: str, **context: object) -> HttpResponse:
         link = self.study.link(origin_of(self.request))
-        return self.show(template, status, {"code": escape(code), "link": escape(link)}, **context)
+        return self.show(template, 200, {"code": escape(code), "link": escape(link)}, **context)
 
 
 @lru_cache(maxsize=5000)

@@ -175,7 +175,7 @@ def withdraw(pages: Pages, respondent: Respondent | None, expired: bool = False)
         return pages.withdraw(_code(pages, respondent) if respondent else "", resume)
     code, form = request.POST.get("code", ""), request.POST.get("csrfmiddlewaretoken", "")
     if expired or not withdrawal.withdraw(study, code, form):
-        return pages.withdraw(code, resume, "expired" if expired else "withdraw_unknown")
+        return pages.to("withdraw/?expired" if expired else "withdraw/?unknown")
     response = pages.to("withdraw/?done")
     if not visits.find(study.slug, Bookmark.of(request).secret)[1]:
         response.delete_cookie(COOKIE, path=pages.base)

@@ -33,12 +33,16 @@ def wait_until(condition, seconds=20):
         time.sleep(0.02)
 
 
+def button(words):
+    return f"(//button | //a)[starts-with(normalize-space(), '{words}')]"
+
+
 class Phone:
     """Each kind has go, back, forward, reload, value, click and tap_at."""
 
     @property
     def text(self):
-        return self.value("document.body.innerText")
+        return self.value("document.body?.innerText") or ""  # between two pages
 
     @property
     def chosen(self):
@@ -51,18 +55,25 @@ class Phone:
     def choose(self, answer):
         self.click(f"//label[input/@value='{answer}']")
 
-    def press(self, words):
+    def place_of(self, words):
         """Returns the middle of the button, on the screen."""
-        button = f"(//button | //a)[starts-with(normalize-space(), '{words}')]"
-        place = self.value(
+        return self.value(
             f"""(found => {{
-                document.body.id = "left";
                 found.scrollIntoView({{block: "nearest"}});
                 const box = found.getBoundingClientRect();
                 return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
-            }})(document.evaluate("{button}", document).iterateNext())"""
+            }})(document.evaluate("{button(words)}", document).iterateNext())"""
         )
-        self.click(button)
+
+    def pause(self):
+        """Skips the second for which a new page's final buttons are out of reach."""
+        self.value("document.getAnimations().forEach(each => each.finish())")
+
+    def press(self, words):
+        self.pause()
+        place = self.place_of(words)
+        self.value("document.body.id = 'left'")
+        self.click(button(words))
         wait_until(lambda: self.value("document.readyState == 'complete' && !document.body.id"))
         return place
 

@@ -84,15 +84,20 @@ def start(browser, setting, query):
     context.close()
 
 
+def open_withdrawal(phone):
+    phone.go(phone.value("new URL('../withdraw/', location).href"))
+
+
 def withdraw(phone):
-    phone.press("Withdraw")
+    open_withdrawal(phone)
     return phone.press("Delete my answers")
 
 
 @pytest.mark.parametrize("slug", STUDIES)
 def test_back_shows_nothing_of_the_person_before(start, stored, slug):
     phone = start(slug)
-    phone.press("Next")  # with nothing chosen
+    if slug == "own":
+        phone.press("Next")  # with nothing chosen
     phone.answer(4, 4, 4)
     code = phone.code
     phone.press("Start as a new") if slug == "shared" else withdraw(phone)
@@ -118,7 +123,7 @@ def test_the_next_person_has_a_code_of_their_own(start, stored, slug):
     withdraw(phone)
     start(slug, phone).answer(1, 2, 3)
     assert phone.code != code
-    phone.press("Withdraw")
+    open_withdrawal(phone)
     phone.value(f"document.getElementById('code').value = '{code}'")
     phone.press("Delete my answers")
     assert "No answers have this code" in phone.text and stored() == [[1, 2, 3]]
@@ -166,6 +171,7 @@ def test_a_second_tap_neither_skips_nor_fails(start, stored):
     phone.press("Withdraw")
     # The first tap reaches the server, and its page never reaches the browser.
     phone.value("document.forms[0].target = 'unseen'")
+    phone.pause()
     phone.click("//button")
     wait_until(lambda: stored() == [])
     phone.value("document.forms[0].target = ''")
@@ -174,6 +180,18 @@ def test_a_second_tap_neither_skips_nor_fails(start, stored):
     phone.reload()
     phone.press("Back to the study")
     assert "What is stored" in phone.text
+
+
+def test_a_tap_on_a_page_that_has_just_come_ends_nothing(start, stored):
+    phone = start("shared")
+    phone.answer(1, 2, 3)
+    for final, then in [("Start as a new person", "Withdraw"), ("Delete my", "Back to the study")]:
+        phone.reload()
+        # However slow this machine is, the page is half a second old.
+        phone.value("document.getAnimations().forEach(a => { a.pause(); a.currentTime = 500 })")
+        phone.tap_at(*phone.place_of(final))
+        phone.press(then)
+    assert "Thank you" in phone.text and stored() == [[1, 2, 3]]
 
 
 def test_a_new_person_does_not_end_a_run_by_one_tap(start, stored):

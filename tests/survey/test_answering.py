@@ -174,7 +174,8 @@ def test_other_expired_forms_come_back_undone(study):
     again = browser.post("/s/small/", expired)
     assert "had expired" in again.text and not Respondent.objects.exists()
     browser.post("/s/small/", form_of(again))
-    again = browser.post("/s/small/withdraw/", form_of(browser.get("/s/small/withdraw/")) | expired)
+    form = form_of(browser.get("/s/small/withdraw/"))
+    again = browser.post("/s/small/withdraw/", form | expired, follow=True)
     assert "had expired" in again.text and "no-store" in again["Cache-Control"]
     assert Respondent.objects.exists()
     browser.post("/s/small/withdraw/", form_of(again))

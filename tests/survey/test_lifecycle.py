@@ -77,7 +77,7 @@ def test_an_opened_study_is_a_draft_again_until_someone_starts(study, client, ad
     def press(action):
         return text_of(admin_client.post(STUDY + "change/", {"action": action}, follow=True))
 
-    assert "Opening fixes the attention checks" in press("draft")
+    assert "Opening freezes the attention checks" in press("draft")
     assert client.post("/s/small/").status_code == 403
     assert "Back to draft" in press("open")
     client.post("/s/small/")

@@ -22,7 +22,9 @@ def test_a_code_withdraws_its_own_answers_from_any_device(study, make_study, cli
     assert code.replace("-", "").lower() not in str(list(Respondent.objects.values())).lower()
     admin_client.post("/admin/studies/small/change/", {"action": "close"})
     for slug, wrong in [("small", ""), ("small", code[:-1]), ("other", code)]:
-        assert "No answers have" in Client().post(f"/s/{slug}/withdraw/", {"code": wrong}).text
+        refused = Client().post(f"/s/{slug}/withdraw/", {"code": wrong}, follow=True)
+        assert refused.redirect_chain, "or else Back could send it again, for the next person"
+        assert "No answers have" in refused.text and code[:-1] not in refused.text
     typed = " " + code.lower().replace("-", " ").replace("0", "o")
     assert "are deleted" in Client().post(WITHDRAW, {"code": typed}, follow=True).text
     assert list(Answer.objects.values_list("value", flat=True)) == [2, 2, 2]
@@ -54,7 +56,7 @@ def test_a_second_tap_is_told_from_a_code_that_is_gone(study, client):
         assert "are deleted" in elsewhere.post(WITHDRAW, form, follow=True).text
     assert Study.objects.get().withdrawals == 1
     form = form_of(elsewhere.get(WITHDRAW)) | {"code": code}
-    assert "No answers have" in elsewhere.post(WITHDRAW, form).text
+    assert "No answers have" in elsewhere.post(WITHDRAW, form, follow=True).text
 
 
 def test_a_browsers_next_respondent_has_another_code(study):
