@@ -13,8 +13,7 @@ from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 
-INK = "#1d2733"
-BARS = "#2f6690"
+from generator.colours import AXIS, INK
 
 STYLE = {
     "font.size": 10,
@@ -22,7 +21,7 @@ STYLE = {
     "text.parse_math": False,
     "xtick.color": INK,
     "ytick.color": INK,
-    "axes.edgecolor": "#66717e",
+    "axes.edgecolor": AXIS,
     "axes.labelcolor": INK,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -72,21 +71,19 @@ def text_inches(text: str) -> float:
 
 
 @contextmanager
-def _styled(outlines: bool = False) -> Iterator[None]:
+def _styled() -> Iterator[None]:
     """Unaffected by the user's own matplotlib settings."""
     fonts = {
         "font.family": [*_fonts(), "sans-serif"],
-        "svg.fonttype": "path" if outlines else "none",
+        "svg.fonttype": "none",
     }
     with _drawing, style.context(STYLE | fonts, after_reset=True):
         yield
 
 
-def render(
-    draw: Callable[[Figure], None], width: float, height: float, format: str, outlines: bool = False
-) -> bytes:
-    """In SVG, text stays text, in any script that the browser has, unless `outlines` fixes it."""
-    with _styled(outlines):
+def render(draw: Callable[[Figure], None], width: float, height: float, format: str) -> bytes:
+    """In SVG, text stays text, in any script that the browser has."""
+    with _styled():
         draw(figure := Figure(figsize=(width, height)))
         buffer = io.BytesIO()
         figure.savefig(buffer, format=format, dpi=200, metadata=dict.fromkeys(FORMATS[format]))
@@ -107,8 +104,8 @@ def booklet(plots: Iterable[Plot]) -> bytes:
     return buffer.getvalue()
 
 
-def svg(draw: Callable[[Figure], None], width: float, height: float, outlines: bool = False) -> str:
+def svg(draw: Callable[[Figure], None], width: float, height: float) -> str:
     """Without what a browser does not need."""
-    markup = render(draw, width, height, "svg", outlines).decode()
+    markup = render(draw, width, height, "svg").decode()
     markup = re.sub(r"<!--.*?-->", "", markup[markup.index("<svg") :])
     return re.sub(r"\s+", " ", markup).replace("> <", "><")

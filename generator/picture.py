@@ -1,29 +1,39 @@
-"""The picture of a histogram that respondents see."""
+"""The bars of a histogram, in the picture that respondents see and in researchers' figures."""
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
+
+import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from generator.drawing import BARS, svg
+from generator.colours import BARS
+from generator.frame import BOTTOM, Frame
 from generator.histogram import Histogram
+from generator.ticks import ROUND_STEPS
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
-def draw_bars(axes: Axes, histogram: Histogram, tallest: int) -> None:
-    # One outline for all bars: separate ones show seams when scaled, which look like valleys.
-    axes.stairs(histogram.counts, histogram.edges, fill=True, color=BARS, linewidth=0)
-    axes.set_ylim(0, tallest * 1.05)
-    axes.margins(x=0.03)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], integer=True))
+SIDE_MARGIN, HEADROOM = 0.03, 1.05
 
 
 def picture(histogram: Histogram, tallest: int) -> str:
-    """SVG with room for a bar of height `tallest`, sized so that a phone shows its text at 13px."""
+    """Return the histogram as SVG, with room for a bar of height `tallest`."""
+    low, high = histogram.edges[[0, -1]].tolist()
+    margin = SIDE_MARGIN * (high - low)
+    frame = Frame((low - margin, high + margin), (0, tallest * HEADROOM), len(str(tallest)))
+    # One outline for all bars: separate ones show seams when scaled, which look like valleys.
+    xs, rises = frame.x(histogram.edges), np.diff(frame.y([0, *histogram.counts, 0]))
+    corners = np.flatnonzero(rises)
+    runs = np.diff(xs[corners], prepend=0)
+    outline = "".join(f"h{run}v{rise}" for run, rise in zip(runs, rises[corners], strict=True))
+    return frame.around(f'<path fill="{BARS}" d="M0 {BOTTOM}{outline}"/>')
 
-    def draw(figure: Figure) -> None:
-        left = 0.05 + 0.026 * max(3, len(str(tallest)))
-        # Large or far-off values get a common factor, which is printed under the axis.
-        axes = figure.add_axes((left, 0.17, 0.96 - left, 0.8))
-        draw_bars(axes, histogram, tallest)
 
-    return svg(draw, 3.6, 2.4, outlines=True)
+def draw_bars(axes: "Axes", histogram: Histogram, tallest: int) -> None:
+    """Draw the bars on matplotlib's axes, as `picture` shows them."""
+    axes.stairs(histogram.counts, histogram.edges, fill=True, color=BARS, linewidth=0)
+    axes.set_ylim(0, tallest * HEADROOM)
+    axes.margins(x=SIDE_MARGIN)
+    steps = list(map(float, ROUND_STEPS))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=steps))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=steps, integer=True))

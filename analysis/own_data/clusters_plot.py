@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from analysis.clusters.overview import Overview
 from analysis.study.item_figures import ACCENT, RULE
-from generator.drawing import BARS, INK
+from generator.colours import BARS, INK
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555"]

@@ -17,7 +17,8 @@ from analysis.study.item_figures import ACCENT, CURVES, RULE, centers_figure, cu
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
-from generator.drawing import BARS, INK, Plot, text_inches
+from generator.colours import BARS, INK
+from generator.drawing import Plot, text_inches
 from generator.histogram import bin_values
 from generator.stimuli import values_of
 from survey.models import Item

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from analysis.methods.registry import METHODS, SC_THRESHOLD
 from analysis.methods.states import States
 from analysis.methods.sweep import MAX_K, Sweep
-from generator.drawing import BARS, INK, Plot
+from generator.colours import BARS, INK
+from generator.drawing import Plot
 from generator.histogram import Histogram
 from generator.picture import draw_bars
 
