@@ -18,6 +18,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
+import psutil
 import xlsxwriter
 
 ROOT = Path(__file__).parent.parent
@@ -202,6 +203,10 @@ class Server:
         return int(self.url.rpartition(":")[2])
 
     @property
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    @property
     def url(self):
         return self.announced["Dashboard"].removesuffix("/admin/")
 
@@ -216,7 +221,7 @@ def serving(data, *arguments, env=None):
     """A real server on a free loopback port; both of its output streams go to `log`."""
     log = data.with_suffix(".log")
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    process = launch(data, "serve", "--port", 0, *arguments, env=env, **streams)
+    process = launch(data, "serve", "--port", 0, "--workers", 1, *arguments, env=env, **streams)
     opening = ""
     try:
         for line in process.stdout:

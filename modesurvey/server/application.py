@@ -5,18 +5,9 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from modesurvey.server.housekeeping import start_housekeeping
-
-
-def wsgi_application() -> WSGIApplication:
-    """Returns what a server runs, and starts the housekeeping that goes with it."""
-    application = django_application()
-    start_housekeeping()
-    return application
-
 
 def django_application() -> WSGIApplication:
-    """With an https address, every request came through the proxy; no header has to say so."""
+    """Returns Django. With an https address, it takes every request to come through the proxy."""
     django = get_wsgi_application()
 
     def behind_proxy(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:

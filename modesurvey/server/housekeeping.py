@@ -1,10 +1,11 @@
-"""What is removed in the background: deleted answers, and automatic backups that have expired."""
+"""Removing deleted answers, and automatic backups that have expired, in the background."""
 
 import logging
 import time
 from collections.abc import Callable
-from threading import Thread
+from threading import Event, Thread
 
+import django
 from django.db import Error
 
 from modesurvey.backups.automatic import remove_expired
@@ -15,9 +16,12 @@ CHORES: dict[Callable[[], object], float] = {finish_erasing: 0.2, remove_expired
 LONGEST_PAUSE_SECONDS = 10
 
 
-def start_housekeeping() -> None:
+def keep_house() -> None:
+    """Does every chore for as long as this process lives."""
+    django.setup()
     for chore, seconds in CHORES.items():
         Thread(target=repeat, args=(chore, seconds), daemon=True).start()
+    Event().wait()
 
 
 def repeat(chore: Callable[[], object], seconds: float) -> None:

@@ -1,125 +1,94 @@
-"""waitress, set up so that researchers can take neither respondents' threads nor all the memory."""
+"""The server: uvicorn in several processes that share one socket, and those that work beside it."""
 
-import copy
+import multiprocessing
+import os
 import socket
 import sys
-from collections.abc import Iterable
-from typing import Any
-from weakref import WeakSet
-from wsgiref.types import StartResponse, WSGIEnvironment
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing.connection import Connection, wait
 
+import uvicorn
 from django.conf import settings
-from waitress import create_server
-from waitress.buffers import OverflowableBuffer
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.task import ThreadedTaskDispatcher
 
-from modesurvey.server.application import wsgi_application
-from modesurvey.server.researchers import ResearchersProcess
+from generator.errors import InputError
+from modesurvey.server.application import django_application
+from modesurvey.server.housekeeping import keep_house
+from modesurvey.server.lanes import Lanes
+from modesurvey.server.processes import Children, Role
+from survey.respondent import bursts
 
-RESEARCHERS = "/admin/"
-THREADS = {"respondents": 4, "researchers": 8}
-MAX_CONNECTIONS = 4000
-UPLOADS_AT_ONCE = 4
-# Above this, waitress hangs up and does not wait for the end of a body that no one will read.
-MAX_DISCARDED_BYTES = 10**9
+MAX_DEFAULT_WORKERS = 16  # whose connections leave room within PostgreSQL's default of 100
+BACKLOG = 4000
+OPEN_FILES = 10_000
 
 
-class Discarded(OverflowableBuffer):  # type: ignore[misc]
-    def append(self, data: bytes) -> None:
-        pass
+def default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(cores or 1, MAX_DEFAULT_WORKERS)
 
 
-class Parser(HTTPRequestParser):  # type: ignore[misc]
-    """A body is held in memory before anyone is authenticated, so few may be large."""
-
-    adj: Any
-    uploads: WeakSet["Parser"] = WeakSet()
-
-    def parse_header(self, header_plus: bytes) -> None:
-        super().parse_header(header_plus)
-        if self.content_length <= settings.MAX_VISITOR_BYTES:
-            return
-        self.adj = copy.copy(self.adj)
-        self.adj.max_request_body_size = MAX_DISCARDED_BYTES
-        if (
-            self.content_length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-            and self.path.startswith(RESEARCHERS)
-            and f"{settings.SESSION_COOKIE_NAME}=" in self.headers.get("COOKIE", "")
-            and len(self.uploads) < UPLOADS_AT_ONCE
-        ):
-            self.uploads.add(self)
-        else:  # with a length that `refuse_large_requests` refuses from anyone
-            self.body_rcv.buf = Discarded(0)
-            self.headers["CONTENT_LENGTH"] = str(MAX_DISCARDED_BYTES)
-
-    def close(self) -> None:
-        self.uploads.discard(self)
-        super().close()
+@contextmanager
+def running(listener: socket.socket, workers: int) -> Iterator[Children]:
+    """Starts every process of the server, and yields them once requests are answered."""
+    _allow_open_files()
+    # On a busy machine, NumPy's threads spin while they wait for each other.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    listener.listen(BACKLOG)
+    ready, say_ready = multiprocessing.Pipe(duplex=False)
+    starts = multiprocessing.RawArray("d", len(bursts.recent))
+    answer = partial(_answer, listener, workers, settings.ALLOWED_HOSTS, starts, say_ready)
+    others = [partial(_without, listener, role) for role in [keep_house]]
+    with Children([answer] * workers + others) as children:
+        if ready not in wait([ready, *children.sentinels]):
+            raise InputError("The server could not start. The cause is shown above.")
+        yield children
 
 
-class Channel(HTTPChannel):  # type: ignore[misc]
-    parser_class = Parser
-
-    def writable(self) -> bool:
-        """Not while a thread is writing. In a crowd, the loop would spin and starve that thread."""
-        if not super().writable() or not self.outbuf_lock.acquire(blocking=False):
-            return False
-        self.outbuf_lock.release()
-        return True
-
-
-class Dispatcher:
-    def __init__(self) -> None:
-        self.pools = {kind: ThreadedTaskDispatcher() for kind in THREADS}
-        for kind, pool in self.pools.items():
-            pool.set_thread_count(THREADS[kind])
-
-    def add_task(self, channel: Any) -> None:
-        is_researcher = getattr(channel.requests[0], "path", "").startswith(RESEARCHERS)
-        self.pools["researchers" if is_researcher else "respondents"].add_task(channel)
-
-    def shutdown(self) -> None:
-        for pool in self.pools.values():
-            pool.shutdown(timeout=2)
-
-
-def make_server(listener: socket.socket) -> Any:
-    respondents, researchers = wsgi_application(), ResearchersProcess()
-
-    def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        is_researcher = environ["PATH_INFO"].startswith(RESEARCHERS)
-        return (researchers if is_researcher else respondents)(environ, start)
-
-    server = create_server(
+def _answer(
+    listener: socket.socket,
+    workers: int,
+    hosts: list[str],
+    starts: bursts.Memory,
+    ready: Connection,
+) -> None:
+    application = Lanes(django_application())
+    settings.ALLOWED_HOSTS, bursts.recent = hosts, starts
+    # A researcher's computation would otherwise keep the interpreter for 5 ms at every turn.
+    sys.setswitchinterval(0.0005)
+    config = uvicorn.Config(
         application,
-        _dispatcher=Dispatcher(),
-        sockets=[listener],
-        ident="",
-        connection_limit=_possible_connections(),
-        backlog=MAX_CONNECTIONS,
-        asyncore_use_poll=True,
-        channel_timeout=30,
-        cleanup_interval=10,
-        max_request_header_size=32_000,
-        max_request_body_size=settings.MAX_VISITOR_BYTES + 1,
-        # Or else an upload, and the page that carries it, would pass through a file.
-        inbuf_overflow=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-        outbuf_overflow=4 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        workers=workers,
+        http="h11",  # httptools sets no limit on headers
+        h11_max_incomplete_event_size=32_000,
+        ws="none",
+        lifespan="off",
+        backlog=BACKLOG,
+        limit_concurrency=400 if sys.platform == "win32" else None,  # its select() takes 512
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=1,
+        log_config=None,  # Django's, which quotes no request
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
     )
-    server.channel_class = Channel
-    return server
+    config.load()
+    ready.send_bytes(b"")
+    uvicorn.Server(config).run([listener])
 
 
-def _possible_connections() -> int:
-    """Further ones wait. Running out of file descriptors would fail the database too."""
-    if sys.platform == "win32":
-        return 500  # its select() takes no more
-    import resource
+def _without(listener: socket.socket, role: Role) -> None:
+    """Runs the role without the socket, so that it can never keep the port from a new server."""
+    listener.close()
+    role()
 
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MAX_CONNECTIONS + 100
-    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
-    return allowed - 100
+
+def _allow_open_files() -> None:
+    """Raises the limit, since each connection is a file and macOS starts with 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        allowed = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))

@@ -1,22 +1,26 @@
-"""Noticing many starts at once. The moments are held in this process's memory alone."""
+"""Noticing many starts at once. The moments are held in the server's memory, and never stored."""
 
 import time
-from collections import defaultdict, deque
-from threading import Lock
+from typing import Any
 
 STARTS, SECONDS = 20, 10
+STUDIES = 1000  # two studies share a row only if their ids differ by a multiple of this
+ROW = 1 + STARTS
 
-_recent: dict[int, deque[tuple[float, bool]]] = defaultdict(lambda: deque(maxlen=STARTS))
-_lock = Lock()
+Memory = Any  # a list of floats, or an array that processes share
+
+# A study's row holds how many of its last starts are not yet counted, and then their moments.
+# `serve` puts memory here that all its workers share.
+recent: Memory = [0.0] * (STUDIES * ROW)
 
 
 def count_start(study: int) -> int:
-    """How many starts this one shows to be part of a burst: itself, and any not counted before."""
-    with _lock:
-        recent = _recent[study]
-        recent.append((now := time.monotonic(), False))
-        if len(recent) < STARTS or now - recent[0][0] > SECONDS:
-            return 0
-        new = sum(not counted for _, counted in recent)
-        recent.extend([(moment, True) for moment, _ in recent])
-        return new
+    """Returns how many starts this one shows to be part of a burst, without those counted before.
+
+    The study must be locked.
+    """
+    row = slice(first := study % STUDIES * ROW, first + ROW)
+    uncounted, moments = min(int(recent[first]) + 1, STARTS), [*recent[row][2:], time.monotonic()]
+    is_burst = moments[0] and moments[-1] - moments[0] <= SECONDS
+    recent[row] = [0 if is_burst else uncounted, *moments]
+    return uncounted if is_burst else 0

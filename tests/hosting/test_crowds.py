@@ -1,16 +1,12 @@
-import os
-import signal
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from benchmarks.crowd import crashes
 from benchmarks.harness import data_folder
 from benchmarks.visitors import Visitor, stored_as_acknowledged
-from tests import support
 from tests.support import records, serving
 
 LINK = "/s/crowd/"
@@ -73,30 +69,9 @@ def test_a_page_that_finds_no_room_can_be_sent_again(installed):
         visitor, any_size = Visitor([server.port]), resource.RLIM_INFINITY
         visitor.go(LINK)
         visitor.go(LINK, {})
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, any_size))
+        resource.prlimit(server.children[0].pid, resource.RLIMIT_FSIZE, (1, any_size))
         assert visitor.go(visitor.path, {f"q{n}": "3" for n in range(1, 5)}) == 503
         assert "not saved" in visitor.page and records(server.export("responses", "crowd")) == []
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (any_size, any_size))
+        resource.prlimit(server.children[0].pid, resource.RLIMIT_FSIZE, (any_size, any_size))
         assert visitor.go(visitor.path, {}) == 200
         assert [row["answer"] for row in records(server.export("responses", "crowd"))] == ["3"] * 4
-
-
-@on_linux
-def test_researchers_cannot_hold_up_respondents(installed):
-    data, env = installed()
-    with serving(data, env=env) as server, ThreadPoolExecutor(20) as pool:
-        assert support.Visitor(server.url).get("/admin/")[0] == 200
-        tasks = Path(f"/proc/{server.process.pid}/task").glob("*/children")
-        children = [int(pid) for task in tasks for pid in task.read_text().split()]
-        [worker] = [
-            pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text()
-        ]
-        os.kill(worker, signal.SIGSTOP)  # as busy as it can be
-        try:
-            waiting = [pool.submit(support.Visitor(server.url).get, "/admin/") for _ in range(20)]
-            assert "Thank you" in Visitor([server.port]).take_part(LINK).page
-            assert not any(each.done() for each in waiting)
-        finally:
-            os.kill(worker, signal.SIGKILL)
-        wait(waiting)  # those that it had taken fail with it
-        assert support.Visitor(server.url).get("/admin/")[0] == 200, "another has taken its place"

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import PurePosixPath, PureWindowsPath
 from types import SimpleNamespace
 
@@ -34,9 +35,11 @@ def test_the_nearest_mount_decides(monkeypatch):
 
 def test_serve_warns_of_it_on_sqlite(db, monkeypatch, settings, capsys):
     mount(monkeypatch, [(str(settings.DATA_FOLDER), "nfs", "rw")])
-    monkeypatch.setattr(serve, "make_server", lambda listener: SimpleNamespace(run=listener.close))
+    stopped = SimpleNamespace(keep_alive=lambda: None)
+    monkeypatch.setattr(
+        serve, "running", lambda listener, _: nullcontext(listener.close() or stopped)
+    )
     monkeypatch.setattr(serve.signal, "signal", lambda *_: None)
-    monkeypatch.setattr(serve.connection, "close", lambda: None)
     call_command("serve", "--port", "0")
     said = capsys.readouterr().err
     assert ("network file system" in said) == (serve.connection.vendor == "sqlite")

@@ -2,7 +2,6 @@ import random
 import time
 from datetime import timedelta
 
-import psutil
 import pytest
 from django.test import Client
 from django.utils import timezone
@@ -56,7 +55,7 @@ def test_bursts_and_quick_runs_are_flagged_and_not_refused(
     fake = type("", (), {"time": lambda: clock[0], "monotonic": lambda: clock[0]})
     for module in (bursts, stopwatch):
         monkeypatch.setattr(module, "time", fake)
-    bursts._recent.clear()
+    monkeypatch.setattr(bursts, "recent", [0.0] * len(bursts.recent))
 
     def slowly(number):
         clock[0] += 2
@@ -94,9 +93,16 @@ def test_only_researchers_may_send_much(installed):
         for path in ("/s/crowd/", "/admin/new/"):
             status, page = visitor.get(path, body)
             assert status == 413 and "<html" in page
-        peak = psutil.Process(server.process.pid).memory_info().rss + 30 * 10**6
+        worker = server.children[0]
+        peak = worker.memory_info().rss + 30 * 10**6
         assert visitor.get("/s/crowd/", body * 1000)[0] == 413
-        assert psutil.Process(server.process.pid).memory_info().rss < peak
+        assert worker.memory_info().rss < peak
+        assert visitor.get("/s/crowd/", iter([body[:60_000]] * 2))[0] == 413, "sent in chunks"
+        visitor.get("/s/crowd/")
+        assert (
+            "Page 1"
+            in visitor.get("/s/crowd/", iter([b"csrfmiddlewaretoken=", visitor.token.encode()]))[1]
+        )
         visitor.get("/admin/")
         visitor.post("/admin/login/", username="admin", password=server.announced["Password"])
         for _ in range(6):  # more than may arrive at once

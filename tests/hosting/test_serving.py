@@ -24,7 +24,7 @@ def test_the_demo_from_an_empty_folder_and_after_a_restart(tmp_path):
         files = re.findall(r'"(/\S+\.(?:css|svg))"', page)
         assert [respondent.get(file)[0] for file in files] == [200] * 5
         assert "DEBUG" not in respondent.get("/absent/")[1]
-        if (maps := Path(f"/proc/{server.process.pid}/maps")).exists():
+        if (maps := Path(f"/proc/{server.children[0].pid}/maps")).exists():
             assert "numpy" not in maps.read_text()
         password = server.announced["Password"]
         secret = (server.data / "secret_key").read_text()
@@ -125,7 +125,7 @@ def test_simultaneous_clicks_neither_lose_nor_double_an_answer(data):
                 replies += clicks.map(visitor.answer, [page] * 2, [choice] * 2)
         return {status for status, _ in replies}
 
-    with serving(data) as server, ThreadPoolExecutor(12) as people:
+    with serving(data, "--workers", 2) as server, ThreadPoolExecutor(12) as people:
         assert list(people.map(take_part, [1, 2, 3, 4] * 3)) == [{200}] * 12
         rows = records(server.export("responses"))
     assert sorted(row["answer"] for row in rows) == sorted("1234" * 60)

@@ -3,6 +3,7 @@ import secrets
 import signal
 import socket
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -14,13 +15,14 @@ from django.db import connection
 
 from generator.errors import InputError
 from modesurvey.server.network import is_on_a_network
-from modesurvey.server.web import make_server
+from modesurvey.server.web import default_workers, running
 from survey import demo
 from survey.database import one_at_a_time
 from survey.management.base import ProductCommand
 from survey.models import Study
 
 FIRST_USER = "admin"
+MAX_WORKERS = 56  # Windows waits for at most 63 processes at once
 ONLY_HERE = (
     "No one else can open these links: they work on this computer only. For a network that you "
     "trust, add --host 0.0.0.0. For the internet, set MODESURVEY_URL as docs/hosting.md describes."
@@ -43,12 +45,20 @@ class Command(ProductCommand):
         parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
         parser.add_argument(
+            "--workers",
+            type=int,
+            default=default_workers(),
+            help="processes that answer requests; default: one for each core, up to 16",
+        )
+        parser.add_argument(
             "--demo",
             action="store_true",
             help="add the published study, and a copy with simulated respondents",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if not 1 <= options["workers"] <= MAX_WORKERS:
+            raise InputError(f"--workers must be from 1 to {MAX_WORKERS}.")
         listener = _bind(options["host"], options["port"])
         host, port = listener.getsockname()[:2]
         if not settings.PUBLIC_URL and not ip_address(host).is_loopback:
@@ -57,12 +67,11 @@ class Command(ProductCommand):
             self.note(ON_A_NETWORK.format(settings.DATA_FOLDER))
         if options["demo"]:
             self._add_demo()
-        server = make_server(listener)
-        with one_at_a_time():
-            self._announce(host, port)
-        connection.close()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl+C
-        server.run()
+        with suppress(KeyboardInterrupt), running(listener, options["workers"]) as children:
+            with one_at_a_time():
+                self._announce(host, port)
+            children.keep_alive()
 
     def _add_demo(self) -> None:
         if (missing := demo.missing()) and demo.is_settled():
@@ -107,7 +116,8 @@ def _bind(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # Not listening yet: whoever waits for the port finds the demo ready.
-        listener = socket.socket(family)
+        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # drops vanished clients
         if hasattr(socket, "SO_REUSEPORT"):  # POSIX; on Windows this option would share the port
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind((host, port))
