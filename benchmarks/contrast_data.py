@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import pdist
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 
 
 def planted(

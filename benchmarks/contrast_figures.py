@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.datasets import load_iris
 
+from analysis.arrays import Floats
 from analysis.clusters.curves import regression
 from analysis.clusters.estimate import TABLE_METHODS, conclude, gather
 from analysis.clusters.evidence import Evidence
 from analysis.clusters.overview import compare
-from analysis.methods.branch_and_bound import Floats
 from analysis.own_data.clusters_plot import draw_both, log_k_axis
 from benchmarks.contrast_data import planted
 from generator.drawing import render

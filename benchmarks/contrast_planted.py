@@ -13,8 +13,8 @@ import numpy as np
 from numpy.random import Generator
 from threadpoolctl import threadpool_limits
 
+from analysis.arrays import Floats
 from analysis.clusters.estimate import TABLE_METHODS, gather
-from analysis.methods.branch_and_bound import Floats
 from benchmarks.contrast_data import in_line, planted
 
 TARGET = 0.95

@@ -13,8 +13,8 @@ from minisom import MiniSom
 from sklearn.metrics import silhouette_score
 from threadpoolctl import threadpool_limits
 
+from analysis.arrays import Floats
 from analysis.clusters.estimate import gather
-from analysis.methods.branch_and_bound import Floats
 from benchmarks.contrast_data import planted
 
 CURVE_RATIO = 20

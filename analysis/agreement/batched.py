@@ -5,7 +5,7 @@ With unit weights they equal statsmodels' and `krippendorff`'s.
 
 import numpy as np
 
-from analysis.agreement.ratings import Floats
+from analysis.arrays import Floats
 
 COEFFICIENTS = ("kappa", "alpha", "alpha_ordinal")
 

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from analysis.agreement import batched
-from analysis.agreement.ratings import Floats, Ints
 from analysis.agreement.resampling import Estimate, Resampling
+from analysis.arrays import Floats, Ints
 
 # Landis and Koch 1977: each band with its upper limit. Below zero is "poor".
 BANDS = {"slight": 0.2, "fair": 0.4, "moderate": 0.6, "substantial": 0.8, "almost perfect": 1.0}

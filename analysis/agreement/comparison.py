@@ -13,8 +13,9 @@ from analysis.agreement.coefficients import (
     agreement_of_counts,
 )
 from analysis.agreement.persons import Persons
-from analysis.agreement.ratings import Floats, Ints, Ratings, is_tied, majority, one_hot
+from analysis.agreement.ratings import Ratings, is_tied, majority, one_hot
 from analysis.agreement.resampling import Batch, Estimate, Resampling, as_observed
+from analysis.arrays import Floats, Ints
 
 NOT_AVERAGED = Estimate(None)
 # Those without a κ of their own are mostly the ones who agree, so a mean of the rest would mislead.

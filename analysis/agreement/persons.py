@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from analysis.agreement.batched import nominal_of_two, ratio
-from analysis.agreement.ratings import NO_ANSWER, Floats, Ints, Numbers, Ratings, majority, one_hot
+from analysis.agreement.ratings import NO_ANSWER, Ratings, majority, one_hot
 from analysis.agreement.resampling import Batch, as_observed
+from analysis.arrays import Floats, Ints, Numbers
 
 # A resample rescores this many answers' worth of people, within these limits.
 RESCORED_ANSWERS = 2000

@@ -4,12 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints = NDArray[np.intp]
-Bools = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-Numbers = NDArray[np.number]
+from analysis.arrays import Bools, Floats, Ints, Numbers
 
 NO_ANSWER = 0
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse, special
 
-from analysis.agreement.ratings import Floats, Ints, Ratings
+from analysis.agreement.ratings import Ratings
+from analysis.arrays import Floats, Ints
 from generator.errors import InputError
 
 INTERVALS = {"both": "items and respondents", "items": "items only"}

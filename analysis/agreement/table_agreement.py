@@ -9,8 +9,9 @@ import numpy as np
 
 from analysis.agreement.batched import COEFFICIENTS, among_raters
 from analysis.agreement.coefficients import agreement_of_counts, band
-from analysis.agreement.ratings import NO_ANSWER, Ints, Ratings
+from analysis.agreement.ratings import NO_ANSWER, Ratings
 from analysis.agreement.resampling import INTERVALS, Estimate, Resampling
+from analysis.arrays import Ints
 from generator.errors import InputError, listed
 from generator.files.tables import BLANKS, name_key
 

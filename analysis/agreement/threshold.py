@@ -6,8 +6,9 @@ import numpy as np
 
 from analysis.agreement.batched import between_two
 from analysis.agreement.comparison import Comparison
-from analysis.agreement.ratings import Floats, Ints, Ratings, majority, one_hot
+from analysis.agreement.ratings import Ratings, majority, one_hot
 from analysis.agreement.resampling import Estimate, Resampling
+from analysis.arrays import Floats, Ints
 
 THRESHOLDS = np.arange(101) / 100
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 
 # Up to this many distinct rows may be exact groups, where more are taken to be rounded.
 FEW_ROWS = 10

@@ -6,10 +6,10 @@ from functools import lru_cache
 import ckmeans
 import numpy as np
 
+from analysis.arrays import Floats, Ints
 from analysis.clusters.artefacts import pull_in, unround
 from analysis.clusters.curves import Curves, nearest, score, uniform_box
 from analysis.clusters.rules import gap_curve, gap_rule, reference_rule, separated
-from analysis.methods.branch_and_bound import Floats, Ints
 from analysis.methods.states import States, midway, states_between, thinned
 from analysis.methods.sweep import MAX_K, Sample
 

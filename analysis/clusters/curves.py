@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.arrays import Floats, Ints
 from analysis.clusters.som import BLOCK, fit_maps
-from analysis.methods.branch_and_bound import Floats, Ints
 
 INDICES = {"sums": "ΣR / Σr", "mean": "the mean of R / r"}
 # Points that sit on their centres would have an infinite Contrast.

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from analysis.arrays import Floats
 from analysis.clusters.curves import score, uniform_box, upper_half
 from analysis.clusters.som import fit_maps
-from analysis.methods.branch_and_bound import Floats
 
 MOST_DIMENSIONS = 12
 FEWEST_ROWS = 30

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.arrays import Ints
 from analysis.clusters.curves import INDICES, nearest, regression
 from analysis.clusters.dimension import (
     FEWEST_ROWS,
@@ -19,7 +20,6 @@ from analysis.clusters.dimension import (
 from analysis.clusters.evidence import Evidence, Track, untracked
 from analysis.clusters.points import SCALINGS, checked_table, prepare
 from analysis.clusters.rules import Cells, gap_rule, reference_rule, regression_rule, separated
-from analysis.methods.branch_and_bound import Ints
 from generator.errors import InputError
 
 USUAL_MAX_K = 36

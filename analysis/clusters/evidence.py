@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from analysis.arrays import Floats, Ints
 from analysis.clusters.curves import Curves, contrast_curves, nearest, score, uniform_box
 from analysis.clusters.points import Prepared
 from analysis.clusters.rules import gap_curve
 from analysis.clusters.som import fit_maps
-from analysis.methods.branch_and_bound import Floats, Ints
 
 REFERENCES = 19
 # Whatever needs reference curves, or every pair of rows, takes a subsample of this size.

@@ -6,10 +6,9 @@ A uniform reference tells only that data are not uniform, which skewed data are 
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analysis.arrays import Bools, Floats, Ints
 from analysis.clusters.curves import nearest
-from analysis.methods.branch_and_bound import Floats, Ints
 
 # The line between two centres has this many bins, and goes on for a quarter beyond each.
 BINS = 24
@@ -77,9 +76,7 @@ def _neighbours(centers: Floats) -> list[tuple[int, int]]:
     ]
 
 
-def _has_valley(
-    points: Floats, ends: Floats, members: NDArray[np.bool_], toward: Floats, depth: float
-) -> bool:
+def _has_valley(points: Floats, ends: Floats, members: Bools, toward: Floats, depth: float) -> bool:
     """Along a tube, since two cells alone have a waist where they meet even in uniform data."""
     offsets, line = points - ends[0], ends[1] - ends[0]
     length = _lengths(line)

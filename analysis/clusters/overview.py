@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.arrays import Floats, Ints
 from analysis.clusters.curves import regression
 from analysis.clusters.estimate import TABLE_METHODS, Clustering, conclude, gather
 from analysis.clusters.evidence import Track, untracked
-from analysis.methods.branch_and_bound import Floats, Ints
 
 SHOWN_ROWS = 3000
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.arrays import Floats, Ints
 from analysis.clusters.artefacts import pull_in, unround
 from analysis.clusters.column import contrast
 from analysis.clusters.curves import nearest
 from analysis.clusters.rules import separated
 from analysis.clusters.som import START_ROWS, fit_maps
-from analysis.methods.branch_and_bound import Floats, Ints
 from analysis.methods.states import as_reals
 from analysis.methods.sweep import Sample
 from generator.errors import InputError

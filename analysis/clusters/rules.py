@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from analysis.arrays import Floats, Ints
 from analysis.clusters.curves import regression
 from analysis.clusters.merging import join_cells
-from analysis.methods.branch_and_bound import Floats, Ints
 
 LEVEL = 0.05
 # In standard errors. A valley in a map that the reference rule did not propose must be deeper.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 
 Singles = NDArray[np.float32]
 

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 from analysis.methods.kmeans import Edges
 from analysis.methods.states import States, midway, states_between, thinned
 from analysis.methods.sweep import Sample, Sweep, sweep

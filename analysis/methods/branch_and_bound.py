@@ -10,10 +10,8 @@ for each cell in which that cut may still lie.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+from analysis.arrays import Floats, Ints
 
 FIRST_CELLS = 32
 BRANCHES = 3

@@ -5,11 +5,11 @@ A partition is given by its edges: cluster j is `values[edges[j]:edges[j + 1]]`.
 
 import ckmeans
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.methods.branch_and_bound import Floats, narrow
+from analysis.arrays import Floats, Ints
+from analysis.methods.branch_and_bound import narrow
 
-Edges = NDArray[np.intp]
+Edges = Ints
 
 # Between these sizes ckmeans is the faster. Below, equally good partitions are common, and
 # narrowing chooses among them by position where ckmeans would by rounding error.

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 from analysis.methods.registry import DEFAULT_METHOD, quantify
 from generator.errors import InputError
 

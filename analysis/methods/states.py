@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 from generator.errors import InputError
 
 MAX_VALUES = 20_000_000

@@ -9,7 +9,7 @@ import diptest
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 from analysis.methods.kmeans import Edges, deviations
 from analysis.methods.kmeans import partitions as exact_partitions
 from analysis.methods.states import States, checked

@@ -1,11 +1,8 @@
 """Undoing rounding: tied values are spread over the interval that they stand for."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.methods.branch_and_bound import Floats
-
-Counts = NDArray[np.intp]
+from analysis.arrays import Floats, Ints
 
 # Gaps within this ratio are steps of one grid. It passes log 1, log 2, log 3, but no missing step.
 ALIKE = 3**0.5
@@ -28,7 +25,7 @@ def unrounded(ordered: Floats) -> Floats:
     return np.sort(_spread(values, counts, _reach(values)))
 
 
-def _spread(values: Floats, counts: Counts, reach: Floats) -> Floats:
+def _spread(values: Floats, counts: Ints, reach: Floats) -> Floats:
     """What heaps hold beyond their neighbours' level was rounded to a coarser grid."""
     level = _larger_neighbour(counts)
     heaps = np.flatnonzero(counts > HEAP_RATIO * level + HEAP_EXCESS)
@@ -43,12 +40,12 @@ def _spread(values: Floats, counts: Counts, reach: Floats) -> Floats:
     return np.concatenate([_filled(values, rest, reach), heaped])
 
 
-def _larger_neighbour(counts: Counts) -> Counts:
+def _larger_neighbour(counts: Ints) -> Ints:
     padded = np.concatenate([[0], counts, [0]])
     return np.asarray(np.maximum(padded[:-2], padded[2:]))
 
 
-def _are_heaps(values: Floats, heaps: Counts) -> bool:
+def _are_heaps(values: Floats, heaps: Ints) -> bool:
     """Heaps have other values all the way between them, where narrow groups have empty space."""
     if len(heaps) <= 3:
         return False
@@ -75,7 +72,7 @@ def _reach(values: Floats) -> Floats:
     return np.where(sides > 0, sides, borrowed) / 2
 
 
-def _filled(values: Floats, counts: Counts, reach: Floats) -> Floats:
+def _filled(values: Floats, counts: Ints, reach: Floats) -> Floats:
     size = counts.repeat(counts)
     place = np.arange(len(size)) - (counts.cumsum() - counts).repeat(counts)
     down, up = reach.repeat(counts, axis=1)

@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats, Ints
 from analysis.methods.kmeans import leans_up
 from analysis.methods.states import States, midway, states_between
 from analysis.methods.sweep import Sample
@@ -39,9 +38,9 @@ TIE = 1e-5
 class Runs:
     """A row for each length and a column for each first slice. Densities are logarithms."""
 
-    ranks: NDArray[np.intp]
+    ranks: Ints
     """Where each slice starts among the values, and where the last ends."""
-    ends: NDArray[np.intp]
+    ends: Ints
     peak: Floats
     valley: Floats
     least_depth: float
@@ -58,7 +57,7 @@ def valleys(sample: Sample) -> States:
     return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
 
 
-def _cuts(ordered: Floats) -> NDArray[np.intp]:
+def _cuts(ordered: Floats) -> Ints:
     """How many values lie below each break."""
     centred = ordered - ordered[len(ordered) // 2]
     spread = unrounded(centred)
@@ -113,7 +112,7 @@ def _valleys_between(runs: Runs, start: int, stop: int) -> Iterator[tuple[int, i
         yield from _valleys_between(runs, last, stop)
 
 
-def _highest_beside(peak: Floats, ends: NDArray[np.intp]) -> tuple[Floats, Floats]:
+def _highest_beside(peak: Floats, ends: Ints) -> tuple[Floats, Floats]:
     """For each run, the highest peak wholly before it and the highest wholly after it."""
     ending = np.full(peak.shape[1] + 1, -np.inf)
     np.maximum.at(ending, ends.ravel(), peak.ravel())

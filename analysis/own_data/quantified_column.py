@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 from analysis.methods.registry import METHODS, Quantification, quantify
 from analysis.methods.sweep import Sample
 from generator.errors import InputError, counted

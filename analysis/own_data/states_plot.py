@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 from matplotlib.figure import Figure
 
-from analysis.methods.branch_and_bound import Floats
+from analysis.arrays import Floats
 from analysis.own_data.quantified_column import QuantifiedColumn
 from analysis.study.item_figures import ACCENT
 from generator.drawing import render

@@ -9,7 +9,8 @@ from django.db.models import BigIntegerField, F, IntegerField, QuerySet
 from django.db.models.functions import Cast, Coalesce
 from numpy.typing import NDArray
 
-from analysis.agreement.ratings import NO_ANSWER, Bools, Ints, Ratings
+from analysis.agreement.ratings import NO_ANSWER, Ratings
+from analysis.arrays import Bools, Ints
 from survey.models import Answer, Study
 
 VALUES = 16  # above the highest option

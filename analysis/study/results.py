@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from analysis.agreement.comparison import Comparison
-from analysis.agreement.ratings import Bools, Ints, Ratings, is_tied, majority
+from analysis.agreement.ratings import Ratings, is_tied, majority
 from analysis.agreement.resampling import Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
+from analysis.arrays import Bools, Ints
 from analysis.methods.registry import METHODS, sc_plus_at
 from analysis.models import OwnMethod
 from analysis.study.answers import Answers, load_answers
