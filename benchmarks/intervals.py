@@ -1,12 +1,15 @@
-"""`agreement()` beside a loop over the libraries, and a study's page after a new answer.
+"""`agreement()` beside a loop over the libraries, on a crowd, and a study's page after an answer.
 
 Exits with 1 on a miss.
 """
 
+import json
 import statistics
 import subprocess
 import sys
+import time
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import krippendorff
@@ -14,6 +17,8 @@ import numpy as np
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 from threadpoolctl import threadpool_limits
 
+from analysis.agreement.batched import COEFFICIENTS
+from analysis.agreement.coefficients import LEVELS
 from benchmarks.harness import (
     PUBLISHED_ITEMS,
     Browser,
@@ -33,6 +38,17 @@ import numpy, modesurvey, pathlib
 modesurvey.agreement(numpy.random.default_rng(0).integers(1, 5, (50_000, 20)))
 print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
+CROWD_RATERS, CROWD_ITEMS, CROWD_RATINGS, CROWD_SECONDS = 5000, 20_000, 100_000, 10
+CROWD_COMMAND = """
+import pathlib, modesurvey.cli
+modesurvey.cli.main()
+print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+"""
+
+
+def by_libraries(counts: Any) -> list[float]:
+    alphas = (krippendorff.alpha(value_counts=counts, level_of_measurement=at) for at in LEVELS)
+    return [fleiss_kappa(counts), *alphas]
 
 
 def library_loop(table: Any) -> object:
@@ -40,11 +56,31 @@ def library_loop(table: Any) -> object:
     random, draws = np.random.default_rng(0), []
     for _ in range(1000):
         raters, items = (random.integers(size, size=size) for size in table.shape)
-        counts = aggregate_raters(table[raters][:, items].T)[0]
-        nominal = krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
-        ordinal = krippendorff.alpha(value_counts=counts, level_of_measurement="ordinal")
-        draws.append((fleiss_kappa(counts), nominal, ordinal))
+        draws.append(by_libraries(aggregate_raters(table[raters][:, items].T)[0]))
     return np.quantile(draws, [0.025, 0.975], axis=0)
+
+
+def crowd(folder: Path) -> tuple[float, float]:
+    """Return the seconds and megabytes of the whole command on a long table of five categories."""
+    random = np.random.default_rng(0)
+    item = np.arange(CROWD_RATINGS) % CROWD_ITEMS
+    rater = np.transpose(
+        [random.choice(CROWD_RATERS, size, replace=False) for size in np.bincount(item)]
+    ).ravel()
+    truth = random.integers(5, size=CROWD_ITEMS)[item]
+    rating = np.where(random.random(len(item)) < 0.7, truth, random.integers(5, size=len(item)))
+    path, rows = folder / "crowd.csv", np.c_[rater, item, rating]
+    np.savetxt(path, rows, "w%d,t%d,%d", header="rater,item,rating", comments="")
+    start = time.perf_counter()
+    printed = subprocess.check_output(
+        [sys.executable, "-c", CROWD_COMMAND, "agreement", path, "--json"]
+    )
+    seconds, (result, kibibytes) = time.perf_counter() - start, printed.splitlines()
+    found, counts = json.loads(result), aggregate_raters(rating.reshape(-1, CROWD_ITEMS).T)[0]
+    for key, expected in zip(COEFFICIENTS, by_libraries(counts), strict=True):
+        if abs(found[key] - expected) > 1e-12 or found[f"{key}_low"] is None:
+            sys.exit(f"The crowd's {key} differs from the library's, or has no interval.")
+    return seconds, int(kibibytes) * 1024 / 1e6
 
 
 def page_after_an_answer(admin: Browser, slug: str, people: int) -> float:
@@ -70,7 +106,8 @@ def main() -> None:
     with threadpool_limits(1):
         loop, ours = once(partial(library_loop, table)), median_time(partial(agreement, table))
     megabytes = int(subprocess.check_output([sys.executable, "-c", MEMORY])) * 1024 / 1e6
-    with data_folder():
+    with data_folder() as folder:
+        crowd_seconds, crowd_megabytes = crowd(folder)
         for people in (5000, 50_000):
             run("create_study", "published", "--slug", f"of-{people}", "--open")
             run("import_responses", f"of-{people}", answers_file(PUBLISHED_ITEMS, people))
@@ -84,6 +121,11 @@ def main() -> None:
             f"{LEAST_RATIO}×",
         ),
         ("Its peak memory on 50,000 × 20", f"{megabytes:.0f} MB", f"{MOST_MEGABYTES} MB"),
+        (
+            "`agreement` on 100,000 ratings of 5,000 raters × 20,000 items",
+            f"{crowd_seconds:.1f} s, {crowd_megabytes:.0f} MB",
+            f"{CROWD_SECONDS} s, {MOST_MEGABYTES} MB",
+        ),
         ("A study's page, 5,000 respondents", f"{small:.2f} s", f"{MOST_SECONDS} s"),
         ("The same, 50,000", f"{large:.2f} s: {large / small:.1f}×", f"{MOST_GROWTH}×"),
     ]
@@ -95,6 +137,7 @@ def main() -> None:
     met = (
         loop / ours >= LEAST_RATIO,
         megabytes < MOST_MEGABYTES,
+        crowd_seconds < CROWD_SECONDS and crowd_megabytes < MOST_MEGABYTES,
         small < MOST_SECONDS,
         large / small <= MOST_GROWTH,
     )

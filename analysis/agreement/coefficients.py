@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import krippendorff
 import numpy as np
 
-from analysis.agreement import batched
+from analysis.agreement.batched import among_raters
 from analysis.agreement.resampling import Estimate, Resampling
 from analysis.arrays import Floats, Ints
 
@@ -22,7 +23,7 @@ ALL_SAME = "every answer is the same"
 @dataclass(frozen=True)
 class Agreement:
     items: int
-    """How many have two or more ratings."""
+    """The number of items with two or more ratings."""
     kappa: Estimate
     alpha: Estimate
     alpha_ordinal: Estimate
@@ -33,12 +34,18 @@ class Agreement:
 
     @property
     def reason(self) -> str:
-        """Why anything is undefined."""
+        """The reasons why any value or interval is undefined."""
         return "; ".join(dict.fromkeys(each.reason for each in self.estimates if each.reason))
 
 
-def agreement_of_counts(counts: Ints, draws: Floats, resampling: Resampling) -> Agreement:
-    """`counts` has shape (items, categories), and `draws` (resamples, 3)."""
+def agreement_of_counts(
+    counts: Ints, draws: Floats, resampling: Resampling, centred: bool = False
+) -> Agreement:
+    """Return the coefficients of a table of counts, with intervals from their resampled `draws`.
+
+    `counts` has shape (items, categories), and `draws` (resamples, 3). If `centred`, the draws
+    are first moved onto the coefficients, as `Resampling.centred` explains.
+    """
     # Floats, because krippendorff overflows on narrow integers.
     rated = counts[counts.any(axis=1)][:, counts.any(axis=0)].astype(np.float64)
     paired = rated[rated.sum(axis=1) > 1]
@@ -49,7 +56,9 @@ def agreement_of_counts(counts: Ints, draws: Floats, resampling: Resampling) -> 
         reason = ALL_SAME
     else:
         reason = "every answer that can be paired is the same"
-        values = _coefficients(rated, paired)
+        values = [_kappa(rated), *_alphas(paired)]
+    if centred:
+        draws = resampling.centred(draws, np.array(values, dtype=np.float64))
     estimates = (
         resampling.estimate(value, draws[:, index], len(paired), reason)
         for index, value in enumerate(values)
@@ -57,25 +66,32 @@ def agreement_of_counts(counts: Ints, draws: Floats, resampling: Resampling) -> 
     return Agreement(len(paired), *estimates)
 
 
-def _coefficients(rated: Floats, paired: Floats) -> list[float | None]:
-    # A second to import, which the exports of plain answers need not pay.
-    import krippendorff
+def _kappa(rated: Floats) -> float:
+    # It takes a second to import, which the exports of plain answers need not pay.
     from statsmodels.stats.inter_rater import fleiss_kappa
 
-    kappa, *alphas = batched.among_raters(rated, rated, np.ones(len(rated))).tolist()
-    if np.ptp(rated.sum(axis=1)) == 0:  # or else Gwet's form, which statsmodels lacks
-        kappa = float(fleiss_kappa(rated))
+    if np.ptp(rated.sum(axis=1)):  # statsmodels lacks Gwet's form, for unequal numbers of raters
+        return _own_formula(rated)[0]
+    return float(fleiss_kappa(rated))
+
+
+def _alphas(paired: Floats) -> list[float | None]:
     if np.count_nonzero(paired.sum(axis=0)) == 1:
-        return [kappa, None, None]
-    if paired.size * paired.shape[1] <= MOST_LIBRARY_CELLS:
-        alphas = [
-            float(krippendorff.alpha(value_counts=paired, level_of_measurement=level))
-            for level in LEVELS
-        ]
-    return [kappa, *alphas]
+        return [None, None]
+    if paired.size * paired.shape[1] > MOST_LIBRARY_CELLS:
+        return [*_own_formula(paired)[1:]]
+    return [
+        float(krippendorff.alpha(value_counts=paired, level_of_measurement=level))
+        for level in LEVELS
+    ]
+
+
+def _own_formula(counts: Floats) -> list[float]:
+    return list(map(float, among_raters(counts, counts, np.ones(len(counts)))))
 
 
 def band(coefficient: float | None) -> str:
+    """Return Landis and Koch's word for the coefficient."""
     if coefficient is None:
         return "undefined"
     rounded = round(coefficient, 9)  # so that rounding error does not cross a limit

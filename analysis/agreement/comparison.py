@@ -14,19 +14,21 @@ from analysis.agreement.coefficients import (
 )
 from analysis.agreement.persons import Persons
 from analysis.agreement.ratings import Ratings, is_tied, majority, one_hot
-from analysis.agreement.resampling import Batch, Estimate, Resampling, as_observed
+from analysis.agreement.resampling import Estimate, Resampling
 from analysis.arrays import Floats, Ints
 
 NOT_AVERAGED = Estimate(None)
-# Those without a κ of their own are mostly the ones who agree, so a mean of the rest would mislead.
+# People without a κ of their own mostly agree with the rest, so a mean without them would mislead.
 LEAST_AVERAGED = 0.75
 TOO_FEW = "over a quarter of the respondents have too few or too alike items for a κ of their own"
 
 
 class Comparison:
-    """`picks` has shape (methods, items as numbered before `Ratings` left some out).
+    """The agreement of people among themselves, and of each method with them.
 
-    Methods are never resampled, and the majority is found anew in every resample.
+    `picks` has shape (methods, items as numbered before `Ratings` left some out). The means over
+    single people need `by_person`. Methods are never resampled, and the majority is found anew
+    in every resample.
     """
 
     def __init__(
@@ -40,33 +42,26 @@ class Comparison:
         persons = [np.empty((0, 2 * len(picks) + 1, 2))]
         for batch in resampling.batches(ratings):
             people.append(among_raters(batch.counts, batch.squares, batch.items))
-            majorities.append(self._against_majority(batch))
+            met = confusion(self.picks, majority(batch.counts), batch.items, ratings.categories)
+            majorities.append(between_two(met))
             if self._persons:
                 persons.append(self._persons.resampled(batch))
         self._majority_draws, self._person_draws = map(np.concatenate, (majorities, persons))
         self.people = agreement_of_counts(ratings.counts, np.concatenate(people), resampling)
 
-    def _against_majority(self, batch: Batch) -> Floats:
-        return between_two(
-            confusion(self.picks, majority(batch.counts), batch.items, self.ratings.categories)
-        )
-
     @cached_property
     def with_majority(self) -> list[Agreement]:
+        """Each method's agreement with the majority."""
         categories, majorities = self.ratings.categories, majority(self.ratings.counts)
-        draws = self._majority_draws
-        if self.ratings.items:
-            draws = self.resampling.centred(
-                draws, self._against_majority(as_observed(self.ratings))[0]
-            )
+        tables = (_counts_of_two(picks, majorities, categories) for picks in self.picks)
         return [
-            agreement_of_counts(_counts_of_two(picks, majorities, categories), own, self.resampling)
-            for picks, own in zip(self.picks, draws.swapaxes(0, 1), strict=True)
+            agreement_of_counts(counts, draws, self.resampling, centred=True)
+            for counts, draws in zip(tables, self._majority_draws.swapaxes(0, 1), strict=True)
         ]
 
     @cached_property
     def confusions(self) -> Ints:
-        """Of shape (methods, majority, the method's answer)."""
+        """The counts of items, in shape (methods, the majority's answer, the method's answer)."""
         ratings = self.ratings
         answers, ones = majority(ratings.counts)[None], np.ones((1, ratings.items))
         return np.asarray(
@@ -74,14 +69,16 @@ class Comparison:
         )
 
     def with_person(self, method: int) -> tuple[Agreement, int]:
-        """Like the next two: the mean over people, and for how many it is defined."""
+        """Return the method's mean agreement with single people, and how many it is over."""
         return self._averaged(method)
 
     def with_others(self, method: int) -> tuple[Agreement, int]:
+        """Return the same mean, with each person replaced by the majority of the others."""
         return self._averaged(self._methods + method)
 
     @property
     def typical_person(self) -> tuple[Agreement, int]:
+        """The mean agreement of a person with the others' majority, and how many it is over."""
         return self._averaged(2 * self._methods)
 
     def _averaged(self, measure: int) -> tuple[Agreement, int]:
@@ -98,12 +95,12 @@ class Comparison:
         return Agreement(items, kappa, alpha, NOT_AVERAGED), defined
 
     def difference(self, first: int, second: int) -> Estimate:
-        """Of two methods' κ with the majority."""
+        """Return the first method's κ with the majority, less the second's."""
         draws = self._majority_draws[:, first, 0] - self._majority_draws[:, second, 0]
         return self._difference(self.with_majority[first], self.with_majority[second], draws)
 
     def lead_over_person(self, method: int) -> Estimate:
-        """A method's κ with the others' majority, less the typical person's."""
+        """Return a method's κ with the others' majority, less the typical person's."""
         draws = self._person_draws[:, self._methods + method, 0] - self._person_draws[:, -1, 0]
         return self._difference(self.with_others(method)[0], self.typical_person[0], draws)
 
@@ -117,12 +114,16 @@ class Comparison:
         )
         if plain.low is None or plain.high is None or moved.low is None or moved.high is None:
             return plain
-        # It spans both: moving alone would lift even one item's difference off 0.
+        # The interval spans both, since moving alone would lift even one item's difference off 0.
         return Estimate(value, min(plain.low, moved.low), max(plain.high, moved.high))
 
 
 def confusion(picks: Ints, answers: Ints, weights: Floats, categories: int) -> Floats:
-    """Of shape (resamples, methods, answer, pick), from (methods, items) and (resamples, items)."""
+    """Return the weight of the items on which each answer met each pick.
+
+    `picks` has shape (methods, items), `answers` and `weights` (resamples, items), and the result
+    (resamples, methods, answer, pick).
+    """
     answered = (one_hot(answers, categories) * weights[..., None]).swapaxes(1, 2)
     picked = one_hot(picks.T, categories).reshape(picks.shape[1], len(picks) * categories)
     met = answered.reshape(len(answers) * categories, picks.shape[1]) @ picked
@@ -132,7 +133,7 @@ def confusion(picks: Ints, answers: Ints, weights: Floats, categories: int) -> F
 def between_methods(
     first: Ints, second: Ints, resampling: Resampling, weights: Floats
 ) -> Agreement:
-    """Their Ks as they are, without a cap. `weights` has shape (resamples, items)."""
+    """Return the agreement of two methods' uncapped Ks. `weights` has shape (resamples, items)."""
     ks, places = np.unique([first, second], return_inverse=True)
     first, second = places.reshape(2, -1) + 1
     met = np.zeros((len(first), len(ks) ** 2))

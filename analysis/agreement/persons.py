@@ -9,7 +9,7 @@ from scipy import sparse
 
 from analysis.agreement.batched import nominal_of_two, ratio
 from analysis.agreement.ratings import NO_ANSWER, Ratings, majority, one_hot
-from analysis.agreement.resampling import Batch, as_observed
+from analysis.agreement.resampling import Batch
 from analysis.arrays import Floats, Ints, Numbers
 
 # A resample rescores this many answers' worth of people, within these limits.
@@ -18,16 +18,19 @@ LEAST_RESCORED, MOST_RESCORED = 20, 100
 
 
 class Persons:
+    """Each person's measures. `picks` has shape (methods, items), and values among the ratings'."""
+
     def __init__(self, ratings: Ratings, picks: Ints) -> None:
-        """`picks` has shape (methods, items), with values among the categories."""
         self._ratings, self._methods = ratings, len(picks)
         self._picked = one_hot(picks.T, ratings.categories).astype(np.float32)
-        self.each = self._scores(as_observed(ratings), np.arange(ratings.raters)[None])[0]
-        """Of shape (raters, measures, 2). NaN where a person's coefficient is undefined."""
+        everyone = np.arange(ratings.raters)[None]
+        observed = Batch.unweighted(ratings, everyone, np.ones((1, ratings.items)))
+        self.each = self._scores(observed, everyone)[0]
+        """κ and α in shape (raters, measures, 2), with NaN where they are undefined."""
         self.means = _mean(self.each[None])[0]
 
     def resampled(self, batch: Batch) -> Floats:
-        """Of shape (resamples, measures, 2).
+        """Return the means over the drawn people, in shape (resamples, measures, 2).
 
         In a large panel, some of the drawn people stand for all in how much the new items and
         majorities change a score. Who was drawn still counts for everyone.
@@ -38,12 +41,13 @@ class Persons:
         means = _mean(self._scores(batch, drawn))
         if rescored >= self._ratings.raters:
             return means
-        # In millionths, whose sums are exact in any order.
+        # Scores are rounded to millionths, whose sums are exact in any order.
         flat = np.round(self.each.reshape(len(self.each), -1) * 1e6)
         of_all = ratio(batch.raters @ np.nan_to_num(flat), batch.raters @ (1.0 * ~np.isnan(flat)))
         return np.asarray(means + of_all.reshape(means.shape) / 1e6 - _mean(self.each[drawn]))
 
     def _scores(self, batch: Batch, people: Ints) -> Floats:
+        """Return κ and α of these people, in shape (resamples, people, measures, 2)."""
         ratings, flat = self._ratings, people.ravel()
         sizes = np.diff(ratings.starts)[flat]
         starts = np.append(0, np.cumsum(sizes))
@@ -58,7 +62,7 @@ class Persons:
         shared = weight * (others != NO_ANSWER)
 
         def summed(weights: Numbers, columns: Ints, table: Numbers) -> Floats:
-            """For each person, the weighted sum of these rows of `table`."""
+            """Return, for each person, the weighted sum of these rows of `table`."""
             rows = sparse.csr_array((weights, columns, starts), (len(flat), len(table)))
             sums = rows @ table.reshape(len(table), -1)
             return np.asarray(sums, dtype=np.float64).reshape(-1, *table.shape[1:])
@@ -78,7 +82,7 @@ class Persons:
 
 
 def _majority_without(counts: Floats, place: Ints, value: Ints, copies: Floats) -> Ints:
-    """For each answer, its item's majority with all `copies` of its rater taken out."""
+    """Return, for each answer, its item's majority with all `copies` of its rater taken out."""
     counts = counts.reshape(-1, counts.shape[-1])
     first = majority(counts)
     rest = counts * (1 - one_hot(first, counts.shape[1]))
@@ -89,6 +93,6 @@ def _majority_without(counts: Floats, place: Ints, value: Ints, copies: Floats) 
 
 
 def _mean(scores: Floats) -> Floats:
-    """Over the people, on the second axis, for whom a score is defined."""
+    """Return the mean of the defined scores over the people, who are on the second axis."""
     defined = ~np.isnan(scores)
     return ratio(np.where(defined, scores, 0).sum(axis=1), defined.sum(axis=1))

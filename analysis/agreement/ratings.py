@@ -24,7 +24,10 @@ class Ratings:
 
     @classmethod
     def of(cls, rater: Ints, item: Ints, value: Ints, categories: int) -> "Ratings":
-        """Raters are ordered by their answers, so that the same data gets the same resamples."""
+        """Return the ratings in three parallel arrays, less those that are NO_ANSWER.
+
+        Raters are ordered by their answers, so that the same data gets the same resamples.
+        """
         rater, item, value = (each[value != NO_ANSWER] for each in (rater, item, value))
         raters, rater = _renumbered(rater)
         item_ids, item = _renumbered(item)
@@ -39,7 +42,7 @@ class Ratings:
 
     @classmethod
     def of_table(cls, table: Ints, categories: int) -> "Ratings":
-        """From shape (raters, items), with NO_ANSWER for a blank."""
+        """Return the ratings in a table of shape (raters, items), with NO_ANSWER for a blank."""
         rater, item = np.nonzero(table)
         return cls.of(rater, item, table[rater, item], categories)
 
@@ -51,30 +54,27 @@ class Ratings:
     def items(self) -> int:
         return len(self.item_ids)
 
-    @property
-    def cell(self) -> Ints:
-        """Each answer's place in the flattened count table."""
-        return self.item * self.categories + self.value - 1
-
     @cached_property
     def counts(self) -> Ints:
-        """Of shape (items, categories)."""
-        flat = np.bincount(self.cell, minlength=self.items * self.categories)
+        """The number of answers, in shape (items, categories)."""
+        cells = self.item * self.categories + self.value - 1
+        flat = np.bincount(cells, minlength=self.items * self.categories)
         return flat.reshape(self.items, self.categories)
 
     @cached_property
     def starts(self) -> Ints:
-        """Where each rater's answers begin, and at last where they all end."""
+        """The index of each rater's first answer, followed by the number of answers."""
         return np.searchsorted(self.rater, np.arange(self.raters + 1))
 
 
 def _renumbered(ids: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct ids, and each id's place among them."""
     present = np.bincount(ids) > 0
     return np.flatnonzero(present), (np.cumsum(present) - 1)[ids]
 
 
 def majority(counts: Numbers) -> Ints:
-    """Along the last axis: the commonest rating, the smaller in a tie, or NO_ANSWER."""
+    """Return the commonest rating along the last axis: the smaller in a tie, or NO_ANSWER."""
     return np.where(counts.any(axis=-1), counts.argmax(axis=-1) + 1, NO_ANSWER)
 
 
@@ -84,5 +84,5 @@ def is_tied(counts: Ints) -> Bools:
 
 
 def one_hot(values: Ints, categories: int) -> Floats:
-    """With a new last axis; all zero for NO_ANSWER."""
+    """Return a 1 at each value's place along a new last axis, and only zeros for NO_ANSWER."""
     return np.eye(categories + 1)[:, 1:][values]

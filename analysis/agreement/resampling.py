@@ -16,6 +16,7 @@ MAX_RESAMPLES = 100_000
 TAIL = 0.025
 LEAST_DEFINED = 0.1  # of the resamples
 BATCH_CELLS = 1_000_000
+# Up to this size, a dense table of the answers multiplies faster than a sparse one.
 DENSE_CELLS = 10_000_000
 
 
@@ -35,14 +36,24 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Batch:
-    """Resamples along the first axis."""
+    """Several resamples, along the first axis of each array."""
 
     drawn: Ints
-    """Raters, as many as there are."""
+    """The raters who were drawn, as many as there are raters."""
     raters: Floats
+    """How often each rater was drawn."""
     items: Floats
+    """How often each item was drawn."""
     counts: Floats
+    """For each item and category, the sum of the weights of the raters who chose it."""
     squares: Floats
+    """The same sum, of the squared weights."""
+
+    @classmethod
+    def unweighted(cls, ratings: Ratings, drawn: Ints, items: Floats) -> "Batch":
+        """Return resamples in which every rater counts once."""
+        counts = np.broadcast_to(1.0 * ratings.counts, (len(items), *ratings.counts.shape))
+        return cls(drawn, np.ones(drawn.shape), items, counts, counts)
 
 
 @dataclass(frozen=True)
@@ -58,42 +69,40 @@ class Resampling:
             raise InputError(f"Use 100 to {MAX_RESAMPLES:,} resamples, and a seed of 0 or more.")
 
     def item_weights(self, items: int, batch: int) -> Iterator[Floats]:
+        """Yield how often each item is drawn, for `batch` resamples at a time."""
         random = np.random.default_rng([self.seed, 0])
         for done in range(0, self.resamples, batch):
             yield _tallied(random.integers(items, size=(min(batch, self.resamples - done), items)))
 
     def batches(self, ratings: Ratings) -> Iterator[Batch]:
-        """None at all without ratings."""
+        """Yield all resamples, a batch at a time. Without ratings there are none."""
         if not ratings.items:
             return
         random, raters = np.random.default_rng([self.seed, 1]), ratings.raters
         shape = (raters, ratings.counts.size)
-        ones = np.ones(len(ratings.cell), dtype=np.float32)  # exact, for counts below 2²⁴
-        answers = sparse.csr_array((ones, ratings.cell, ratings.starts), shape)
+        # Items lie side by side in memory, since NumPy is slow along the short axis of categories.
+        cells = (ratings.value - 1) * ratings.items + ratings.item
+        ones = np.ones(len(cells), dtype=np.float32)  # exact, for counts below 2²⁴
+        answers = sparse.csr_array((ones, cells, ratings.starts), shape)
         if shape[0] * shape[1] <= DENSE_CELLS:
             answers = answers.toarray()
         for items in self.item_weights(ratings.items, max(1, BATCH_CELLS // max(*shape, 4000))):
             size = (len(items), raters)
             if self.interval == "items":
                 drawn = random.permuted(np.broadcast_to(np.arange(raters), size), axis=1)
-                counts: Floats = np.broadcast_to(
-                    ratings.counts.astype(np.float64), (len(items), *ratings.counts.shape)
-                )
-                yield Batch(drawn, np.ones(size), items, counts, counts)
+                yield Batch.unweighted(ratings, drawn, items)
                 continue
             weights = _tallied(drawn := random.integers(raters, size=size))
             narrow = weights.astype(np.float32)
-            sums: list[Floats] = [
-                np.asarray(each @ answers, dtype=np.float64).reshape(-1, *ratings.counts.shape)
-                for each in (narrow, narrow * narrow)
-            ]
-            yield Batch(drawn, weights, items, *sums)
+            sums = np.ascontiguousarray(np.vstack([narrow, narrow**2]) @ answers, dtype=np.float64)
+            counts, squares = sums.reshape(2, -1, ratings.categories, ratings.items).swapaxes(2, 3)
+            yield Batch(drawn, weights, items, counts, squares)
 
     def centred(self, draws: Floats, values: ArrayLike) -> Floats:
-        """For figures that rest on majorities or on single people, with the observed `values`.
+        """Return the draws, moved so that their medians are the observed `values`.
 
-        A resample holds only about 63% of the people, so its majorities are less steady and its
-        figures lower. Left so, an interval could lie wholly below its own estimate.
+        A resample holds only about 63% of the people, so its majorities are less steady, and the
+        figures that rest on them are lower. An interval could then lie wholly below its estimate.
         """
         if self.interval == "items" or not len(draws):
             return draws
@@ -103,7 +112,7 @@ class Resampling:
     def estimate(
         self, value: float | None, draws: Floats, items: int, reason: str = "", bound: int = 1
     ) -> Estimate:
-        """`draws` has NaN for resamples in which the coefficient is undefined."""
+        """Return the value with its interval. Draws that are NaN are undefined, and left out."""
         if value is None or np.isnan(value):
             return Estimate(None, reason=reason)
         defined = draws[~np.isnan(draws)]
@@ -119,12 +128,6 @@ class Resampling:
         return Estimate(float(value), float(low), float(high))
 
 
-def as_observed(ratings: Ratings) -> Batch:
-    """The data itself, as a batch of one."""
-    counts, everyone = ratings.counts[None].astype(np.float64), np.arange(ratings.raters)[None]
-    return Batch(everyone, np.ones(everyone.shape), np.ones((1, ratings.items)), counts, counts)
-
-
 def _tallied(drawn: Ints) -> Floats:
-    """How often each row drew each index."""
+    """Return how often each row drew each index."""
     return np.array([np.bincount(row, minlength=len(row)) for row in drawn], dtype=np.float64)

@@ -23,9 +23,9 @@ class Tuning:
 
 
 def tune(ratings: Ratings, picks: Ints, folds: Ints, resampling: Resampling) -> Tuning:
-    """`picks` has shape (thresholds, items). Items with the same number in `folds` leave together.
+    """Return κ at each threshold, and κ when each fold gets the best threshold of the others.
 
-    Each item is scored with the threshold that fits the other folds best.
+    `picks` has shape (thresholds, items). Items with the same number in `folds` form a fold.
     """
     categories, ids = ratings.categories, ratings.item_ids
     answers = one_hot(majority(ratings.counts), categories)
@@ -46,7 +46,7 @@ def tune(ratings: Ratings, picks: Ints, folds: Ints, resampling: Resampling) -> 
 
 
 def _best(confusions: Floats) -> int | None:
-    """Of thresholds that fit equally well, the middle one."""
+    """Return the index of the threshold with the highest κ, or the middle one of several."""
     kappas = between_two(confusions)[:, 0]
     if not confusions.any():
         return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from analysis.agreement.table_agreement import MAX_CELLS, STRAY, Label, label_of, stray_texts
+from analysis.agreement.labels import MAX_CELLS, STRAY, Label, label_of, stray_texts
 from generator.errors import InputError, listed
 from generator.files.columns import SUMMARY, refuse_summary
 from generator.files.tables import OPENING_ROWS, Row, Table, find_column, name_key
