@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from modesurvey import shadowing
+
 if TYPE_CHECKING:
     from analysis.agreement.table_agreement import agreement
     from analysis.clusters.estimate import estimate_clusters
@@ -20,8 +22,11 @@ _HOMES = {
     "quantify": "analysis.methods.registry",
 }
 
+shadowing.look_past_the_script()
+
 
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    shadowing.refuse_hidden_packages()
     return getattr(import_module(_HOMES[name]), name)

@@ -1,3 +1,12 @@
-from modesurvey.cli import main
+from modesurvey.shadowing import drop_hiding_folders
 
-main()
+
+def main() -> None:
+    drop_hiding_folders()
+    from modesurvey import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()
