@@ -4,18 +4,19 @@ from survey.models import Item, Study
 
 
 class Computed(models.Model):
-    """What the methods make of an item's values. It is kept only to save time."""
+    """What one method makes of an item's values. It is kept only to save time."""
 
     item = models.ForeignKey(Item, models.CASCADE, db_index=False)
-    part = models.CharField(max_length=10)
-    code = models.CharField(max_length=64, help_text="A digest of the code that computed it.")
+    digest = models.CharField(max_length=64, db_index=True, help_text="Of the item's values.")
+    method = models.CharField(max_length=100)
+    version = models.CharField(max_length=100)
     content = models.JSONField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["item", "part"], name="one_per_part")]
+        constraints = [models.UniqueConstraint(fields=["item", "method"], name="one_per_method")]
 
     def __str__(self) -> str:
-        return self.part
+        return self.method
 
 
 class OwnMethod(models.Model):

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Count, F, Max, Sum
 
 from survey.models import Cached, Study
@@ -19,7 +20,9 @@ def cached(study: Study, key: str, make: Callable[[], bytes], stamp: str = "") -
     """Returns what is kept under the key, or else makes and keeps it."""
     stamp = stamp or stamp_of(study)
     if (content := find(study, key, stamp)) is None:
-        keep(study, key, stamp, content := make())
+        content = make()
+        with suppress(DatabaseError):  # a full disk must not hide what was made
+            keep(study, key, stamp, content)
     return content
 
 

@@ -2,14 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from survey.counting import REASONS
 from survey.models import Study
 
 RULES = ("max_failed_checks", "min_consistency", "min_seconds_per_item")
-REASONS = {
-    "failed_checks": "failed attention checks",
-    "inconsistent": "answered repeated items differently",
-    "too_fast": "answered too fast",
-}
 
 Answers = Mapping[int, int | None]
 

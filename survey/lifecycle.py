@@ -4,13 +4,14 @@ from django.db import transaction
 
 from generator.errors import InputError
 from survey import cache
+from survey.counting import who_counts
 from survey.erasure import erase_deleted
 from survey.models import Design, Item, Respondent, Study, random_revision
 from survey.respondent import balance
 
 
 def is_full(study: Study) -> bool:
-    usable = study.respondents.filter(finished=True, excluded="")
+    usable = study.respondents.filter(**who_counts())
     return bool(study.quota and usable.count() >= study.quota)
 
 

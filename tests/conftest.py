@@ -1,9 +1,11 @@
 import io
 import os
+from unittest import mock
 
 import pytest
 from django.core.management import call_command
 
+from analysis.study import method_runs
 from benchmarks.postgres import postgres, programs
 from survey.models import Study
 from tests.support import ROOT, records
@@ -23,6 +25,23 @@ def pytest_itemcollected(item):
     """So that `-m django_db` selects every test that uses the test database."""
     if "db" in item.fixturenames and not item.get_closest_marker("django_db"):
         item.add_marker(pytest.mark.django_db)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def remembered_picks():
+    """Spares the suite running the methods on the same few samples in every test."""
+    run, memory = method_runs.completed, {}
+
+    def completed(values, part, known):
+        key = values.tobytes(), str(method_runs.versions_of(part))
+        if known:
+            return run(values, part, known)
+        if key not in memory:
+            memory[key] = run(values, part, known)
+        return memory[key]
+
+    with mock.patch.object(method_runs, "completed", completed):
+        yield
 
 
 @pytest.fixture

@@ -1,16 +1,12 @@
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.management import CommandParser
 
-from analysis.study.selection import Options
+from analysis.study.result_options import Options
 from generator.errors import InputError
-from survey.management.base import REPORT_EVERY, ProductCommand, study_with_items
+from survey.management.base import ProductCommand, study_with_items
 from survey.models import Study
-
-if TYPE_CHECKING:
-    from analysis.study.results import Results
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
@@ -49,15 +45,3 @@ class ResultsCommand(ProductCommand):
             self.note(f"The respondents of {study} are simulated.")
         keys = ("include_unfinished", "include_excluded", "interval")
         return study, Options(*(options[key] for key in keys))
-
-    def results(self, options: dict[str, Any], parts: Iterable[str]) -> "Results":
-        """With these parts of analysis.study.computed ready."""
-        from analysis.study.results import Results
-
-        results = Results(*self.chosen(options))
-        for part in map(results.part, parts):
-            total = len(part.missing)
-            for done in part.progress():
-                if done % REPORT_EVERY == 0:
-                    self.note(f"Ran the methods on {done} of {total} items…")
-        return results

@@ -28,6 +28,8 @@ class Method:
     """Of a larger sample, it looks at this many, evenly spaced in rank."""
     in_sample: bool = False
     """Whether the published study's items were known while it was made."""
+    version: int = 1
+    """Raise it with any change to the picks, so that studies run this method again."""
 
 
 def _lowest(result: Sweep, score: Callable[[Partition], float]) -> Partition:

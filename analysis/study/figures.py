@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,16 +11,12 @@ from matplotlib.ticker import MaxNLocator
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.registry import SC_THRESHOLD
-from analysis.study.computed import Analysis
-from analysis.study.item_figures import ACCENT, CURVES, RULE, centers_figure, curve_figure
+from analysis.study.item_figures import ACCENT, RULE
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
 from generator.colours import BARS, INK
 from generator.drawing import Plot, text_inches
-from generator.histogram import bin_values
-from generator.stimuli import values_of
-from survey.models import Item
 
 
 def _mark(axes: Axes, row: float, estimate: Estimate, marker: str, color: str) -> None:
@@ -42,7 +37,7 @@ def _forest(results: Results) -> Plot | None:
     labels = [each.label for each in ranks]
     if like_for_like:
         labels.insert(
-            0, "Typical simulated\nrespondent" if results.study.simulated else "Typical person"
+            0, "Typical simulated\nrespondent" if results.dataset.simulated else "Typical person"
         )
     left = 0.15 + max(map(text_inches, labels))
     width, height = left + 3.4, 0.7 + 0.3 * len(labels)
@@ -89,7 +84,7 @@ def _threshold(results: Results) -> Plot | None:
 
 
 def _confusion(results: Results) -> Plot | None:
-    matrices, options = results.comparison.confusions, len(results.study.options)
+    matrices, options = results.comparison.confusions, len(results.dataset.options)
     if not matrices.any():
         return None
     ranks, across = ranking(results), 3 if options < 7 else 2
@@ -142,7 +137,7 @@ def _dropout(results: Results) -> Plot | None:
 class StudyFigure:
     description: str
     plot: Callable[[Results], Plot | None]
-    """None where there is nothing to show."""
+    """It returns None where there is nothing to show."""
 
 
 FIGURES = {
@@ -151,25 +146,3 @@ FIGURES = {
     "confusion": StudyFigure("Each method’s answers against the majority’s, in items", _confusion),
     "dropout": StudyFigure("How many respondents sent each page", _dropout),
 }
-
-
-def item_plots(item: Item, analysis: Analysis) -> dict[str, Plot]:
-    centers = centers_figure(bin_values(values_of(item), item.bins), analysis.picks)
-    curves = {key: curve_figure(analysis.sweep, key, analysis.picks[key]) for key in CURVES}
-    return {"centers": centers} | curves
-
-
-def item_sheet(item: Item, analysis: Analysis) -> Plot:
-    """An item's plots on one page."""
-    centers, *curves = item_plots(item, analysis).values()
-
-    def draw(figure: Figure) -> None:
-        head, body = cast(Any, figure).subfigures(
-            2, 2, width_ratios=[centers.width, curves[0].width], height_ratios=[1, 19]
-        )
-        head[0].text(0.05, 0.3, item.name, fontsize=11)
-        parts = [body[0], *body[1].subfigures(len(curves))]
-        for part, plot in zip(parts, [centers, *curves], strict=True):
-            plot.draw(part)
-
-    return Plot(draw, centers.width + curves[0].width, 0.4 + sum(plot.height for plot in curves))

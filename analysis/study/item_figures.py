@@ -1,15 +1,18 @@
 """The figures of an item's page."""
 
 from collections.abc import Mapping
+from typing import Any, cast
 
 from matplotlib.figure import Figure
 
 from analysis.methods.registry import METHODS, SC_THRESHOLD
 from analysis.methods.states import States
 from analysis.methods.sweep import MAX_K, Sweep
+from analysis.study.dataset import RatedItem
+from analysis.study.method_runs import Analysis
 from generator.colours import BARS, INK
 from generator.drawing import Plot
-from generator.histogram import Histogram
+from generator.histogram import Histogram, bin_values
 from generator.picture import draw_bars
 
 ACCENT = "#c2500a"
@@ -18,7 +21,7 @@ CURVES = ("sc", "ncd", "ncdc")
 
 
 def centers_figure(histogram: Histogram, picks: Mapping[str, States]) -> Plot:
-    """The histogram, above a line for each method that marks its centres."""
+    """Returns the histogram, above a line for each method that marks its centres."""
 
     def draw(figure: Figure) -> None:
         margins = {"left": 0.25, "right": 0.97, "top": 0.98, "bottom": 0.08, "hspace": 0.06}
@@ -38,7 +41,7 @@ def centers_figure(histogram: Histogram, picks: Mapping[str, States]) -> Plot:
 
 
 def curve_figure(sweep: Sweep, metric: str, pick: States) -> Plot:
-    """One of sc, ncd and ncdc against K, with that method's pick ringed."""
+    """Returns one of sc, ncd and ncdc against K, with that method's pick ringed."""
 
     def draw(figure: Figure) -> None:
         axes = figure.add_axes((0.18, 0.19, 0.79, 0.77))
@@ -55,3 +58,25 @@ def curve_figure(sweep: Sweep, metric: str, pick: States) -> Plot:
             axes.axhline(SC_THRESHOLD, color=INK, linestyle=":", linewidth=1)
 
     return Plot(draw, 3.6, 2.4)
+
+
+def item_plots(item: RatedItem, analysis: Analysis) -> dict[str, Plot]:
+    centers = centers_figure(bin_values(item.values, item.bins), analysis.picks)
+    curves = {key: curve_figure(analysis.sweep, key, analysis.picks[key]) for key in CURVES}
+    return {"centers": centers} | curves
+
+
+def item_sheet(item: RatedItem, analysis: Analysis) -> Plot:
+    """An item's plots on one page."""
+    centers, *curves = item_plots(item, analysis).values()
+
+    def draw(figure: Figure) -> None:
+        head, body = cast(Any, figure).subfigures(
+            2, 2, width_ratios=[centers.width, curves[0].width], height_ratios=[1, 19]
+        )
+        head[0].text(0.05, 0.3, item.name, fontsize=11)
+        parts = [body[0], *body[1].subfigures(len(curves))]
+        for part, plot in zip(parts, [centers, *curves], strict=True):
+            plot.draw(part)
+
+    return Plot(draw, centers.width + curves[0].width, 0.4 + sum(plot.height for plot in curves))

@@ -1,7 +1,7 @@
 """The agreement table as LaTeX."""
 
 from analysis.agreement.resampling import INTERVALS, Estimate
-from analysis.study.agreements import MAJORITY, PEOPLE, label_of, whole_table
+from analysis.study.agreement_rows import MAJORITY, PEOPLE, label_of, whole_table
 from analysis.study.results import Results
 
 GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi chi omega"

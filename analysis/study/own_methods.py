@@ -7,9 +7,8 @@ from django.db import transaction
 
 from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
-from analysis.study.agreements import MAJORITY, PEOPLE
-from analysis.study.results import Results, pick_key
-from analysis.study.selection import Options
+from analysis.study.agreement_rows import MAJORITY, PEOPLE
+from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
 from generator.files.tables import OPENING_ROWS, Row, Table, name_key
 from generator.files.titles import squashed
@@ -25,7 +24,7 @@ TAKEN = re.compile(
 
 def add_method(study: Study, name: str, table: Table) -> str:
     """Takes the place of one with the same name. Returns the name as it is stored."""
-    name, results = " ".join(name.split()), Results(study, Options())
+    name, items = " ".join(name.split()), rated_items(study.main_items).values()
     built_in = {name_key(each) for key, method in METHODS.items() for each in (key, method.label)}
     if not 0 < len(name) <= 40 or not name.isprintable():
         raise InputError("Give the method a name of up to 40 characters.")
@@ -33,10 +32,9 @@ def add_method(study: Study, name: str, table: Table) -> str:
         raise InputError(f"The name {name!r} is taken. Give the method another.")
     shown = set(map(name_key, study.items.values_list("name", flat=True)))
     ks = _read_picks(table, shown)
-    if missing := [item.name for item in results.items if name_key(item.name) not in ks]:
+    if missing := [item.name for item in items if name_key(item.name) not in ks]:
         raise InputError(f"Every item needs a pick. These have none: {listed(missing)}.")
-    items = zip(results.items, results.analyses, strict=True)
-    picks = {pick_key(item, analysis): ks[name_key(item.name)] for item, analysis in items}
+    picks = {item.pick_key: ks[name_key(item.name)] for item in items}
     with transaction.atomic():
         if OwnMethod.objects.filter(study=study.locked()).exclude(name=name).count() >= MAX_METHODS:
             raise InputError(f"A study can have {MAX_METHODS} methods of your own. Remove one.")

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from analysis.agreement.resampling import Estimate
-from analysis.study.agreements import closest_first, rows_of
+from analysis.study.agreement_rows import closest_first, rows_of
 from analysis.study.results import Results
 from generator.errors import counted, listed
 
 
 @dataclass(frozen=True)
 class Rank:
-    """Each estimate is a κ, or a difference of two."""
+    """A method's place, with its κ against the majority, single people and the others' majority."""
 
     key: str
     label: str
@@ -21,7 +21,7 @@ class Rank:
     person: Estimate
     others: Estimate
     lead: Estimate
-    """`others`, less the typical person's."""
+    """This is `others`, less the typical person's."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Difference:
 
 
 def ranking(results: Results) -> list[Rank]:
-    """By κ with the majority. Equal ones share a rank."""
+    """Returns the methods by their κ with the majority. Equal ones share a rank."""
     found = results.comparison
     rows = rows_of(results, found)[1:]
     scores = list(map(closest_first, rows))
@@ -71,13 +71,13 @@ def differences(results: Results, ranks: list[Rank]) -> list[Difference]:
 
 
 def findings(results: Results, ranks: list[Rank]) -> list[str]:
-    """A sentence for each of the three questions, as far as the data answers them."""
+    """Returns sentences on which method is best, how surely, and how it compares with a person."""
     ratings, best = results.ratings, ranks[0]
     if best.rank is None or any(each.rank is None for each in ranks):
         reason = next(each.majority.reason for each in ranks if each.rank is None)
         return [f"The methods cannot be ranked yet: agreement is undefined where {reason}."]
     winners = [each.label for each in ranks if each.rank == 1]
-    kind = "simulated respondent" if results.study.simulated else "respondent"
+    kind = "simulated respondent" if results.dataset.simulated else "respondent"
     sentences = [
         f"{_joined(winners)} {'is' if len(winners) == 1 else 'are'} closest to {results.who}: "
         f"κ\xa0=\xa0{_brief(best.majority)} with the majority of {counted(ratings.raters, kind)} "

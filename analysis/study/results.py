@@ -1,8 +1,8 @@
-"""A study's answers beside the methods' picks: what the pages, tables and report all read."""
+"""A dataset's answers beside the methods' picks: what the pages, tables and report all read."""
 
-import hashlib
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -14,26 +14,28 @@ from analysis.agreement.resampling import Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
 from analysis.arrays import Bools, Ints
 from analysis.methods.registry import METHODS, sc_plus_at
-from analysis.models import OwnMethod
-from analysis.study.answers import Answers, load_answers
-from analysis.study.computed import Analysis, Part
-from analysis.study.selection import Options, Selection
+from analysis.study import method_runs
+from analysis.study.dataset import Dataset, RatedItem
+from analysis.study.method_runs import Analysis, Outputs
+from analysis.study.result_options import Options
 from survey.design.sources import BUILT_IN
-from survey.models import Item, Study
+
+# It takes one of method_runs.PARTS, and returns the outputs that it has by the values' digest.
+KnownOutputs = Callable[[str], Mapping[str, Outputs]]
 
 
 @dataclass(frozen=True)
 class ItemResult:
-    item: Item
+    item: RatedItem
     analysis: Analysis
     ks: dict[str, int]
-    """By method, researchers' own too."""
+    """Each method's K, with the researchers' own methods."""
     votes: list[int]
     majority: int | None
     tied: bool
 
     def as_answer(self, k: int) -> int:
-        """A pick among the answer options, the last of which stands for all above it."""
+        """Returns a K as an answer option, the last of which stands for all above it."""
         return min(k, len(self.votes))
 
     def parts_from_majority(self, key: str) -> bool:
@@ -41,15 +43,10 @@ class ItemResult:
 
     @property
     def pairs_agreeing(self) -> float | None:
-        """The share of pairs of respondents who gave the same answer."""
+        """Returns the share of pairs of respondents who gave the same answer."""
         voters = sum(self.votes)
         same = sum(count * (count - 1) for count in self.votes)
         return same / (voters * (voters - 1)) if voters > 1 else None
-
-
-def pick_key(item: Item, analysis: Analysis) -> str:
-    """An own method's pick holds for an item as long as its name and values stay."""
-    return hashlib.sha256((item.name + analysis.digest).encode()).hexdigest()[:16]
 
 
 @cache
@@ -58,61 +55,53 @@ def _published_recipes() -> list[dict[str, Any]]:
     return [{key: each[key] for key in each.keys() - {"name", "bins"}} for each in entries]
 
 
-class Results(Selection):
-    """Each part is read or computed when first used."""
+class Results:
+    """Each part is computed when first used. The methods run only where nothing is `known`."""
 
-    def __init__(self, study: Study, options: Options, position: int | None = None) -> None:
-        super().__init__(study, options, position)
+    def __init__(
+        self, dataset: Dataset, options: Options, known: KnownOutputs = lambda part: {}
+    ) -> None:
+        self.dataset, self.options, self.items = dataset, options, dataset.items
         self.resampling = Resampling(options.interval)
-        self._parts: dict[str, Part] = {}
-
-    def part(self, name: str) -> Part:
-        if name not in self._parts:
-            self._parts[name] = Part(name, self.shown, self.items)
-        return self._parts[name]
-
-    @cached_property
-    def answers(self) -> Answers:
-        """Their item is an index into the main items, followed by the checks."""
-        return load_answers(self.study, self.stored, [item.pk for item in self.items + self.checks])
+        self._known = known
+        self._comparisons: dict[tuple[bytes, ...], Comparison] = {}
 
     def people(self, excluded: bool | None = None) -> Bools:
-        """Who counts, by the options unless `excluded` says otherwise."""
-        answers, excluded = self.answers, self.options.excluded if excluded is None else excluded
-        kept: Bools = (answers.excluded == "") | excluded
-        return kept & (answers.finished | self.options.unfinished)
-
-    def ratings_of(self, people: Bools, items: list[bool] | None = None) -> Ratings:
-        main = [True] * len(self.items) if items is None else items
-        return self.answers.ratings(people, np.array(main + [False] * len(self.checks)))
+        """Returns who counts: by the options, unless `excluded` overrides that one."""
+        options = self.options if excluded is None else replace(self.options, excluded=excluded)
+        return self.dataset.respondents.counted(options)
 
     @cached_property
     def ratings(self) -> Ratings:
-        return self.ratings_of(self.people())
+        return self.dataset.ratings(self.people())
 
     @property
     def silent(self) -> int:
-        """How many would count, but answered no item."""
+        """Returns how many would count, but answered no item."""
         return int(self.people().sum()) - self.ratings.raters
+
+    def _outputs(self, part: str) -> list[Outputs]:
+        found = dict(self._known(part))
+        for item in self.items:
+            found[item.digest] = method_runs.completed(
+                item.values, part, found.get(item.digest, {})
+            )
+        return [found[item.digest] for item in self.items]
 
     @cached_property
     def analyses(self) -> list[Analysis]:
-        return [Analysis.of(content) for content in self.part("methods").contents()]
+        return [Analysis.of(outputs) for outputs in self._outputs("methods")]
 
     @cached_property
-    def own_picks(self) -> dict[str, list[int] | None]:
-        """By name. None where the design has changed since they were uploaded."""
-        keys = list(map(pick_key, self.items, self.analyses))
-        return {
-            own.name: [own.picks[key] for key in keys] if own.picks.keys() >= set(keys) else None
-            for own in OwnMethod.objects.filter(study=self.study)
-        }
+    def seeded_ks(self) -> list[dict[str, list[int]]]:
+        """Returns for each item the K of each of the paper's methods under each seed."""
+        return [outputs[method_runs.SEEDED] for outputs in self._outputs("seeds")]
 
     @cached_property
-    def ks(self) -> dict[str, list[int]]:
-        """Every method's pick for each item."""
+    def ks(self) -> dict[str, Sequence[int]]:
+        """Returns every method's K for each item."""
         built_in = {key: [each.picks[key].k for each in self.analyses] for key in METHODS}
-        return built_in | {name: ks for name, ks in self.own_picks.items() if ks}
+        return {**built_in, **self.dataset.own_methods}
 
     @cached_property
     def picks(self) -> Ints:
@@ -120,7 +109,7 @@ class Results(Selection):
 
     @cached_property
     def in_sample(self) -> set[str]:
-        """The methods that were made with some of these items in view."""
+        """Returns the methods that were made with some of these items in view."""
         recipes = _published_recipes()
         known = any(each.items() <= item.recipe.items() for item in self.items for each in recipes)
         return {key for key, method in METHODS.items() if method.in_sample and known}
@@ -151,22 +140,35 @@ class Results(Selection):
     def comparison(self) -> Comparison:
         return Comparison(self.ratings, self.picks, self.resampling, by_person=True)
 
+    def compare(
+        self, people: Bools, items: Bools | None = None, picks: Ints | None = None
+    ) -> Comparison:
+        """Returns the comparison on some of the people and items, or of other picks."""
+        # Kept, since a report shows each as a table and in a chapter.
+        key = tuple(b"" if each is None else each.tobytes() for each in (people, items, picks))
+        if key not in self._comparisons:
+            is_all = items is None and np.array_equal(people, self.people())
+            ratings = self.ratings if is_all else self.dataset.ratings(people, items)
+            compared = self.picks if picks is None else picks
+            self._comparisons[key] = Comparison(ratings, compared, self.resampling)
+        return self._comparisons[key]
+
     @cached_property
     def tuning(self) -> Tuning:
-        """Items with the same values are held out together."""
+        """Returns SC+'s κ by threshold. Items with the same values are held out together."""
         sweeps = [each.sweep for each in self.analyses]
         picks = np.array([[sc_plus_at(sweep, at).k for sweep in sweeps] for at in THRESHOLDS])
-        folds = np.unique([each.digest for each in self.analyses], return_inverse=True)[1]
+        folds = np.unique([item.digest for item in self.items], return_inverse=True)[1]
         return tune(self.ratings, picks, folds, self.resampling)
 
     @property
     def who(self) -> str:
-        return "simulated respondents" if self.study.simulated else "people"
+        return "simulated respondents" if self.dataset.simulated else "people"
 
     @property
     def majority(self) -> str:
-        return "simulated majority" if self.study.simulated else "majority"
+        return "simulated majority" if self.dataset.simulated else "majority"
 
     @property
     def typical(self) -> str:
-        return "typical simulated respondent" if self.study.simulated else "typical person"
+        return "typical simulated respondent" if self.dataset.simulated else "typical person"

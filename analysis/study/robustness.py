@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.agreement.comparison import Comparison
 from analysis.agreement.resampling import Estimate
 from analysis.methods.registry import PAPERS_METHODS
-from analysis.study.computed import SEEDS
+from analysis.study.method_runs import SEEDS
 from analysis.study.results import Results
 
 
@@ -15,22 +14,23 @@ from analysis.study.results import Results
 class Run:
     key: str
     seed: int | None
-    """None for exact k-means."""
+    """It is None for exact k-means."""
     ks: list[int]
     changed: list[str]
     """The items whose pick is not the exact one."""
     kappa: Estimate
-    """With the majority."""
+    """The agreement of these picks with the majority."""
 
 
 def runs(results: Results) -> list[Run]:
-    contents = results.part("seeds").contents()
     picks = {
-        (key, seed): results.ks[key] if seed is None else [each[key][seed] for each in contents]
+        (key, seed): list(results.ks[key])
+        if seed is None
+        else [each[key][seed] for each in results.seeded_ks]
         for key in PAPERS_METHODS
         for seed in (None, *SEEDS)
     }
-    found = Comparison(results.ratings, np.array(list(picks.values())), results.resampling)
+    found = results.compare(results.people(), picks=np.array(list(picks.values())))
     return [
         Run(
             key,

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.registry import METHODS, SC_THRESHOLD, Method
-from analysis.study import agreements, quality, ranking, robustness
+from analysis.study import agreement_rows, quality, ranking, robustness
 from analysis.study.results import ItemResult, Results
-from survey import exclusion
 
 MOST_DISPUTED = 8
 
@@ -25,8 +24,8 @@ def _overview(results: Results) -> Context:
         "typical": typical.kappa,
         "left_out": results.ratings.raters - defined if defined else 0,
         "groups": {
-            heading: [(agreements.label_of(results, row), row) for row in rows]
-            for heading, rows in agreements.whole_table(results).items()
+            heading: [(agreement_rows.label_of(results, row), row) for row in rows]
+            for heading, rows in agreement_rows.whole_table(results).items()
         }.items(),
     }
 
@@ -38,10 +37,10 @@ def _differences(results: Results) -> Context:
 
 
 def _subgroups(results: Results) -> Context:
-    found = [(agreements.ALL, results.comparison), *agreements.subgroups(results)]
+    found = [(agreement_rows.ALL, results.comparison), *agreement_rows.subgroups(results)]
     subgroups = []
     for name, each in found:
-        rows = sorted(agreements.rows_of(results, each)[1:], key=agreements.closest_first)
+        rows = sorted(agreement_rows.rows_of(results, each)[1:], key=agreement_rows.closest_first)
         subgroups.append((name, each, [(results.labels[row.a], row.agreement) for row in rows]))
     return {"subgroups": subgroups}
 
@@ -55,7 +54,7 @@ class Pick(NamedTuple):
 
 
 def item_rows(results: Results, items: list[ItemResult]) -> list[Context]:
-    options = results.study.options
+    options = results.dataset.options
     return [
         {
             "result": each,
@@ -110,14 +109,14 @@ def _robustness(results: Results) -> Context:
 
 def _quality(results: Results) -> Context:
     context: Context = {key: shares(results) for key, shares in quality.MEASURES.items()}
-    context["rules"] = exclusion.described(results.study)
+    context["rules"] = results.dataset.exclusion_rules
     if context["excluded"]:
         both = (
-            agreements.rows_of(results, agreements.by_exclusion(results, each))
+            agreement_rows.rows_of(results, agreement_rows.by_exclusion(results, each))
             for each in (False, True)
         )
         pairs = zip(*both, strict=True)
-        context["compared"] = [(agreements.label_of(results, pair[0]), pair) for pair in pairs]
+        context["compared"] = [(agreement_rows.label_of(results, pair[0]), pair) for pair in pairs]
     return context
 
 
@@ -126,6 +125,7 @@ class Section:
     title: str
     context: Callable[[Results], Context]
     needs: tuple[str, ...] = ("methods",)
+    """The parts of analysis.study.method_runs that it reads."""
 
 
 SECTIONS = {

@@ -4,12 +4,19 @@ import io
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from analysis.study.catalogue import TABLES, write_csv
-from analysis.study.figures import FIGURES, item_plots
+from analysis.study.figures import FIGURES
+from analysis.study.item_figures import item_plots
 from analysis.study.latex import agreement_latex
+from analysis.study.method_runs import Analysis
 from analysis.study.report.package import write_package
-from analysis.views.options import results_for
-from generator.drawing import render, svg
+from analysis.study.stored.exports import TABLES, write_csv
+from analysis.study.stored.items import rated_items
+from analysis.study.stored.loading import results_of
+from analysis.study.stored.method_cache import outputs_of
+from analysis.study.stored.plain_tables import PLAIN_TABLES
+from analysis.study.stored.result_cache import cached_result
+from analysis.views.options import check_has_items, options_of
+from generator.drawing import FORMATS, Plot, render, svg
 from survey.models import Study
 from survey.researcher.responses import download
 
@@ -26,35 +33,60 @@ def _name(study: Study, content: str, position: int | None = None) -> str:
 def table_view(
     request: HttpRequest, study: Study, table: str, position: int | None = None
 ) -> HttpResponse:
+    check_has_items(study, position)
     if table not in TABLES:
         raise Http404
-    text = io.StringIO()
-    write_csv(results_for(request, study, position), table, text)
-    return download(text.getvalue(), "text/csv", _name(study, table, position) + ".csv")
+    options, name = options_of(request), _name(study, table, position) + ".csv"
+
+    def make() -> bytes:
+        write_csv(study, options, table, text := io.StringIO(), position)
+        return text.getvalue().encode()
+
+    # A plain table would be a second copy of what is stored.
+    content = make() if table in PLAIN_TABLES else cached_result(study, options, name, make)
+    return download(content.decode(), "text/csv", name)
 
 
 def latex_view(request: HttpRequest, study: Study) -> HttpResponse:
-    text = agreement_latex(results_for(request, study))
-    return download(text, "application/x-tex", _name(study, "agreement") + ".tex")
+    check_has_items(study)
+    options, name = options_of(request), _name(study, "agreement") + ".tex"
+    content = cached_result(
+        study, options, name, lambda: agreement_latex(results_of(study, options)).encode()
+    )
+    return download(content.decode(), "application/x-tex", name)
 
 
 def figure_view(
     request: HttpRequest, study: Study, figure: str, format: str, position: int | None = None
 ) -> HttpResponse:
-    results = results_for(request, study, position)
-    if position:
-        plot = item_plots(results.items[0], results.analyses[0]).get(figure)
-    else:
-        plot = FIGURES[figure].plot(results) if figure in FIGURES else None
-    if plot is None or format not in {"svg", *FILE_TYPES}:
+    check_has_items(study, position)
+    if format not in FORMATS or (position is None and figure not in FIGURES):
         raise Http404
+    options, name = options_of(request), f"{_name(study, figure, position)}.{format}"
+
+    def make() -> bytes:
+        if position:
+            plot = _item_plots(study, position).get(figure)
+        else:
+            plot = FIGURES[figure].plot(results_of(study, options))
+        if plot is None:
+            raise Http404
+        return svg(*plot).encode() if format == "svg" else render(*plot, format)
+
+    content = make() if position else cached_result(study, options, name, make)
     if format == "svg":
-        return HttpResponse(svg(*plot), content_type="image/svg+xml")
-    name = f"{_name(study, figure, position)}.{format}"
-    return download(render(*plot, format), FILE_TYPES[format], name)
+        return HttpResponse(content, content_type="image/svg+xml")
+    return download(content, FILE_TYPES[format], name)
+
+
+def _item_plots(study: Study, position: int) -> dict[str, Plot]:
+    """Returns them without reading any answer, since they show none."""
+    items = study.main_items.filter(position=position)
+    [item] = rated_items(items).values()
+    return item_plots(item, Analysis.of(outputs_of(items, "methods")[item.digest]))
 
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:
-    content = io.BytesIO()
-    write_package(results_for(request, study), content)
+    check_has_items(study)
+    write_package(study, options_of(request), content := io.BytesIO())
     return download(content.getvalue(), "application/zip", _name(study, "report") + ".zip")

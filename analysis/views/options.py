@@ -4,18 +4,20 @@ from dataclasses import replace
 
 from django.http import Http404, HttpRequest
 
-from analysis.study.results import Results
-from analysis.study.selection import Options
+from analysis.study.result_options import Options
 from survey.models import Study
 
 
-def results_for(request: HttpRequest, study: Study, position: int | None = None) -> Results:
+def options_of(request: HttpRequest) -> Options:
     interval = "items" if request.GET.get("interval") == "items" else "both"
-    options = Options("unfinished" in request.GET, "excluded" in request.GET, interval)
-    results = Results(study, options, position)
-    if not results.items:
+    return Options("unfinished" in request.GET, "excluded" in request.GET, interval)
+
+
+def check_has_items(study: Study, position: int | None = None) -> None:
+    """Raises Http404 if the study has no main item, or none at `position`."""
+    items = study.main_items if position is None else study.main_items.filter(position=position)
+    if not items.exists():
         raise Http404
-    return results
 
 
 def query(options: Options) -> str:
@@ -25,7 +27,7 @@ def query(options: Options) -> str:
 
 
 def toggled(options: Options) -> dict[str, str]:
-    """The query with each option changed."""
+    """Returns for each option the query in which it is changed."""
     return {
         "unfinished": query(replace(options, unfinished=not options.unfinished)),
         "excluded": query(replace(options, excluded=not options.excluded)),

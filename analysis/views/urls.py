@@ -1,6 +1,6 @@
 """The researcher's pages of this app. modesurvey.site puts them behind the login and the team."""
 
-from analysis.views import clusters, downloads, quantify, results
+from analysis.views import clusters, downloads, quantify, result_pages
 from survey.researcher.urls import Route
 
 PAGES: list[Route] = [
@@ -9,10 +9,10 @@ PAGES: list[Route] = [
 ]
 # These are below a study's address, and their views get that study.
 STUDY_PAGES: list[Route] = [
-    ("", results.study_view, "study"),
-    ("results/<slug:section>/", results.study_view, "study"),
-    ("items/<int:position>/", results.item_view, "item"),
-    ("methods/", results.own_methods_view, "own_methods"),
+    ("", result_pages.study_view, "study"),
+    ("results/<slug:section>/", result_pages.study_view, "study"),
+    ("items/<int:position>/", result_pages.item_view, "item"),
+    ("methods/", result_pages.own_methods_view, "own_methods"),
     ("<slug:table>.csv", downloads.table_view, "table"),
     ("items/<int:position>/<slug:table>.csv", downloads.table_view, "table"),
     ("agreement.tex", downloads.latex_view, "latex"),

@@ -1,11 +1,12 @@
 """The pages that wait for a job: for the methods to run, and for the report."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from analysis.study.computed import Part
+from analysis.study.stored.method_cache import compute_missing, count_missing
 from survey.models import Study
 from survey.researcher.progress import with_progress
 
@@ -17,8 +18,10 @@ def first_computed(
 ) -> HttpResponseBase | None:
     """Returns a page of progress that leads back here, if many items lack one of the parts."""
     for name in parts:
-        part = Part(name, study.main_items, list(study.main_items.only("study")))
-        if (total := len(part.missing)) > QUICKLY_COMPUTED:
-            title = "Running the methods, once for each item"
-            return with_progress(request, title, part.progress(), total, request.get_full_path())
+        if (total := count_missing(study, name)) > QUICKLY_COMPUTED:
+            title, work = (
+                "Running the methods, once for each item",
+                partial(compute_missing, study, name),
+            )
+            return with_progress(request, title, [], total, request.get_full_path(), work)
     return None

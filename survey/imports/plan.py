@@ -8,6 +8,7 @@ from generator.errors import InputError, counted, listed
 from generator.files.tables import name_key
 from survey import lifecycle
 from survey.bulk import check_has_no_real
+from survey.counting import who_counts
 from survey.imports.answer_file import AnswerFile
 from survey.imports.earlier import Earlier
 from survey.models import Study
@@ -150,7 +151,7 @@ def _effects(study: Study, file: AnswerFile, replaced: list[Earlier]) -> list[st
         )
     if study.quota and study.status != Study.State.CLOSED and not file.simulated:
         staying = study.respondents.exclude(imported_in__in=[each.record for each in replaced])
-        usable = staying.filter(finished=True, excluded="").count()
+        usable = staying.filter(**who_counts()).count()
         usable += sum(person.finished and not person.excluded for person in file.people)
         if usable >= study.quota:
             effect = "closes it" if study.state == Study.State.OPEN else "keeps it from opening"

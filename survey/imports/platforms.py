@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from generator.files.tables import Row
 from generator.files.titles import squashed
-from survey.exclusion import REASONS
+from survey.counting import REASONS
 
 IMPORT_ID = re.compile(r"""\{["']ImportId""")
 NO_RESPONSE = re.compile(r"(survey|offline survey) (preview|test).*|(\w+ )?spam|synthetic\b.*")

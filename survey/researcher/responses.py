@@ -14,6 +14,7 @@ from django.utils.http import content_disposition_header
 
 from generator.errors import InputError
 from generator.files.disk import UserFile, check_size
+from survey.counting import who_counts
 from survey.models import Respondent, Study
 from survey.respondent.pages import origin_of
 
@@ -73,7 +74,7 @@ def counts(study: Study) -> dict[str, int]:
     found: dict[str, int] = study.respondents.aggregate(
         started=Count("pk"),
         done=Count("pk", filter=Q(finished=True)),
-        usable=Count("pk", filter=Q(finished=True, excluded="")),
+        usable=Count("pk", filter=Q(**who_counts())),
         imported=Count("pk", filter=Q(source=Respondent.Source.IMPORTED)),
         hasty=Count("pk", filter=Q(quick=True)),
         set_aside=Count("pk", filter=~Q(excluded="")),

@@ -12,6 +12,7 @@ from itertools import chain
 from django.db.models import BigIntegerField, Count
 from django.db.models.functions import Coalesce
 
+from survey.counting import who_counts
 from survey.models import Respondent, Study
 
 # More than one, so that a single hasty person does not write off everyone else.
@@ -47,7 +48,8 @@ def forget(study: Study) -> None:
 
 
 def count_finished(study: Study) -> Counter[int]:
-    counted = study.answers.filter(respondent__finished=True, respondent__excluded="", repeat=False)
+    people = study.respondents.filter(**who_counts())
+    counted = study.answers.filter(respondent__in=people, repeat=False)
     return Counter(dict(counted.values_list("item__position").annotate(n=Count("*"))))
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from analysis.study.catalogue import TABLES
+from analysis.study.stored.exports import TABLES
 from tests.support import text_of
 
 STUDY = "/admin/studies/small/"

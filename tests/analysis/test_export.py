@@ -15,7 +15,7 @@ def row_of(agreement, a, b):
 @pytest.mark.parametrize(
     ("table", "columns"),
     [
-        ("agreement", "subset,a,b,items,respondents,kappa,alpha,"),
+        ("agreement", "subset,a,b,items,respondents,kappa,kappa_low,kappa_high,alpha,"),
         ("choices", "item,method,k,answer,"),
         ("metrics", "item,k,sc,ncd,ncdc,"),
         ("stimuli", "item,value\n"),

@@ -9,12 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from analysis.methods.registry import METHODS
-from analysis.models import Computed
-from analysis.study import computed
-from analysis.study.catalogue import TABLES
 from analysis.study.figures import FIGURES
 from analysis.study.sections import SECTIONS
-from analysis.views import waiting
+from analysis.study.stored.exports import TABLES
 from generator.errors import InputError
 from tests.support import form_of, records, take_part, text_of
 
@@ -196,17 +193,6 @@ def test_an_own_method_is_uploaded_outdated_and_removed(study, admin_client, exp
     for told in ("Mine is removed", "removed already"):
         assert told in admin_client.post(removal, follow=True).text
     assert "items have changed" not in admin_client.get(STUDY + "methods/").text
-
-
-def test_picks_are_computed_once_with_progress_and_again_after_an_upgrade(
-    study, admin_client, monkeypatch
-):
-    monkeypatch.setattr(waiting, "QUICKLY_COMPUTED", 2)
-    for code in ("old", "new"):
-        monkeypatch.setattr(computed, "_code", lambda code=code: code)
-        assert b"3 of 3" in b"".join(admin_client.get(STUDY).streaming_content)
-        assert "No answers to count" in admin_client.get(STUDY).text
-        assert [row.code for row in Computed.objects.all()] == [code] * 3
 
 
 def test_the_package_recomputes_without_modesurvey(rich, command, admin_client, tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis.study.catalogue import TABLES
+from analysis.study.stored.exports import TABLES
 from tests.support import RESPONSE_FILES, Visitor, records, rows_of, run, serving
 
 

@@ -7,8 +7,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from analysis.management.base import ResultsCommand
-from analysis.study.catalogue import TABLES, write_csv
-from analysis.study.selection import Selection
+from analysis.study.stored.exports import TABLES, write_csv
 from generator.errors import InputError
 from generator.files.disk import replacing
 
@@ -27,13 +26,12 @@ class Command(ResultsCommand):
             raise InputError("Only the agreement table comes as LaTeX.")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would use its code page
-        needs = TABLES[options["table"]].needs
+        study, chosen = self.chosen(options)
         with replacing(options["output"]) if options["output"] else nullcontext(sys.stdout) as file:
             if options["latex"]:
                 from analysis.study.latex import agreement_latex
+                from analysis.study.stored.loading import results_of
 
-                file.write(agreement_latex(self.results(options, needs or ())))
-            elif needs is None:
-                write_csv(Selection(*self.chosen(options)), options["table"], file)
+                file.write(agreement_latex(results_of(study, chosen, progress=self.progress)))
             else:
-                write_csv(self.results(options, needs), options["table"], file)
+                write_csv(study, chosen, options["table"], file, progress=self.progress)

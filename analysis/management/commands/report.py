@@ -15,9 +15,9 @@ class Command(ResultsCommand):
         parser.add_argument("--output", type=Path, metavar="FILE.zip", required=True)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from analysis.study.computed import PARTS
         from analysis.study.report.package import write_package
 
+        study, chosen = self.chosen(options)
         with replacing(options["output"]) as file:
-            write_package(self.results(options, PARTS), file.buffer, self.progress)
+            write_package(study, chosen, file.buffer, self.progress)
         self.stdout.write(f"Wrote {options['output']}.")

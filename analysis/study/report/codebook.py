@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from analysis.methods.registry import METHODS
-from analysis.study.catalogue import TABLES
 from analysis.study.results import Results
+from analysis.study.stored.exports import TABLES
 
 FILES = """# Codebook
 
@@ -97,7 +97,7 @@ def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
     lines = [FILES, "## Methods\n"]
     lines += [f"- `{key}`: {method.label}. {method.rule}." for key, method in METHODS.items()]
     for table, titles in headers.items():
-        lines += [f"\n## {table}.csv\n", f"{TABLES[table].content}.\n"]
+        lines += [f"\n## {table}.csv\n", f"{TABLES[table]}.\n"]
         if table == "ratings":
             titles = titles[:1]
         if table == "items":

@@ -1,53 +1,78 @@
 """The replication package: one ZIP from which others can check and redo a study's results."""
 
+import csv
 import io
 import json
 import platform
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
 
-from analysis.study.catalogue import TABLES, rows_of
-from analysis.study.computed import LIBRARIES, PARTS, SEEDS
-from analysis.study.figures import FIGURES, item_sheet
+from analysis.study.figures import FIGURES
+from analysis.study.item_figures import item_sheet
 from analysis.study.latex import agreement_latex
+from analysis.study.method_runs import PARTS, SEEDS
 from analysis.study.report.codebook import codebook
 from analysis.study.report.paragraph import methods_paragraph
 from analysis.study.report.withholding import Withheld
+from analysis.study.result_options import Options
+from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
-from analysis.study.sections import SECTIONS
+from analysis.study.sections import SECTIONS, Context
+from analysis.study.stored.loading import results_of
+from analysis.study.stored.method_cache import compute_missing
+from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
 from generator.drawing import booklet, render
 from generator.files.writing import write_rows
-from generator.progress import Progress, unwatched
+from generator.progress import Progress, unwatched, watched
 from survey.database import snapshot
+from survey.models import Study
 
-# With a panel's own records, these could point to a person.
-WITHHELD = {"date", "seconds", "quick"}
+LIBRARIES = (
+    *("numpy", "scipy", "scikit-learn", "diptest", "ckmeans"),
+    *("statsmodels", "krippendorff", "matplotlib", "django"),
+)
+# On a million answers, zlib's usual level takes four times as long for a file a seventh smaller.
+COMPRESSION = 1
+
+# Each file's name, and its content: whole, or a piece at a time.
+Files = Iterator[tuple[str, str | bytes | Iterator[str]]]
 
 
-def write_package(results: Results, output: IO[bytes], progress: Progress = unwatched) -> None:
+def write_package(
+    study: Study, options: Options, output: IO[bytes], progress: Progress = unwatched
+) -> None:
+    """Writes the study's package, in which every file shows the same answers."""
     # Computing these stores them, which cannot be done within the snapshot.
     for part in PARTS:
-        results.part(part).contents()
-    with snapshot(), ZipFile(output, "w") as archive:
-        for name, content in _files(results, progress):
-            entry = ZipInfo(name)  # with a fixed date, so that the same data gives the same bytes
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, ZIP_DEFLATED)
+        compute_missing(study, part, progress)
+    with snapshot(), ZipFile(output, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
+        for name, content in _files(study, options, progress):
+            # Opened by name, an entry has a fixed date, so the same data gives the same bytes.
+            with archive.open(name, "w") as file:
+                for piece in [content] if isinstance(content, str | bytes) else content:
+                    file.write(piece.encode() if isinstance(piece, str) else piece)
+            archive.getinfo(name).external_attr = 0o644 << 16
 
 
-def _files(results: Results, progress: Progress) -> Iterator[tuple[str, str | bytes]]:
-    versions, withheld_codes = _versions(), Withheld(results.study)
-    paragraph = methods_paragraph(results, versions, withheld_codes.hidden)
-    yield "study.toml", withheld_codes.study_file()
+def _files(study: Study, options: Options, progress: Progress) -> Files:
+    progress("Reading the answers", 0, 1)
+    results, versions, withheld = results_of(study, options), _versions(), Withheld(study)
+    yield from _tables(study, results, progress)
+    yield from _figures(results, progress)
+    pictures = dict(study.items.values_list("position", "picture"))
+    for position, picture in pictures.items():
+        yield f"stimuli/{position}.svg", picture
+
+    paragraph = methods_paragraph(study, results, versions, withheld.hidden)
+    yield "study.toml", withheld.study_file()
     yield "methods.txt", paragraph + "\n"
     yield "recompute.py", Path(__file__).with_name("recompute.py").read_bytes()
     seeds = {
@@ -56,53 +81,47 @@ def _files(results: Results, progress: Progress) -> Iterator[tuple[str, str | by
         "stimuli": "see study.toml",
     }
     about = {"versions": versions, "seeds": seeds, "resamples": results.resampling.resamples}
-    yield "run.json", json.dumps(about | {"options": asdict(results.options)}, indent=2) + "\n"
+    yield "run.json", json.dumps(about | {"options": asdict(options)}, indent=2) + "\n"
+    shown = {"title": withheld.hidden(study.title), "paragraph": paragraph, "pictures": pictures}
+    yield "report.html", _html(results, shown, progress)
 
-    progress("Writing the tables", 0, 1)
+
+def _tables(study: Study, results: Results, progress: Progress) -> Files:
     headers = {}
-    for name in TABLES:
-        rows, text = rows_of(results, name), io.StringIO()
-        headers[name] = list(map(str, next(rows)))
-        withheld = WITHHELD if name == "responses" else set()
-        kept = [at for at, title in enumerate(headers[name]) if title not in withheld]
-        headers[name] = [headers[name][at] for at in kept]
-        write_rows(text, [headers[name]])
-        write_rows(text, ([row[at] for at in kept] for row in rows) if withheld else rows)
+    for name in watched(RESULT_TABLES, "Computing the tables", progress):
+        rows = list(RESULT_TABLES[name](results))
+        headers[name] = list(map(str, rows[0]))
+        write_rows(text := io.StringIO(), rows)
         yield f"tables/{name}.csv", text.getvalue()
+    # With a panel's own records, dates and durations could point to a person.
+    plain = PlainTables(study, results.options, progress=progress, with_times=False)
+    for name, table in PLAIN_TABLES.items():
+        headers[name] = next(csv.reader(table(plain)))
+        yield f"tables/{name}.csv", table(plain)
     yield "tables/agreement.tex", agreement_latex(results)
     yield "codebook.md", codebook(results, headers)
 
-    progress("Drawing the figures", 0, 1)
-    for name, figure in FIGURES.items():
-        if plot := figure.plot(results):
+
+def _figures(results: Results, progress: Progress) -> Files:
+    for name in watched(FIGURES, "Drawing the figures", progress):
+        if plot := FIGURES[name].plot(results):
             for format in ("pdf", "png"):
                 yield f"figures/{name}.{format}", render(*plot, format)
-    yield "figures/items.pdf", booklet(map(item_sheet, results.items, results.analyses))
-    for position, picture in results.shown.values_list("position", "picture"):
-        yield f"stimuli/{position}.svg", picture
-    yield "report.html", _html(results, withheld_codes.hidden(results.study.title), paragraph)
+    items = watched(results.items, "Drawing the items", progress)
+    yield "figures/items.pdf", booklet(map(item_sheet, items, results.analyses))
 
 
 def _versions() -> dict[str, str]:
-    libraries = (*LIBRARIES, "statsmodels", "krippendorff", "matplotlib", "django")
     own = {"modesurvey": settings.VERSION, "python": platform.python_version()}
-    return own | {name: version(name) for name in libraries}
+    return own | {name: version(name) for name in LIBRARIES}
 
 
-def _html(results: Results, title: str, paragraph: str) -> str:
-    study = copy(results.study)
-    study.title = title
-    shared = {"results": results, "study": study, "report": True}
-    chapters = [
-        (
-            key,
-            section.title,
-            render_to_string(f"analysis/sections/{key}.html", shared | section.context(results)),
-        )
-        for key, section in SECTIONS.items()
-    ]
+def _html(results: Results, shown: Context, progress: Progress) -> str:
+    shown, chapters = shown | {"results": results, "report": True}, []
+    for key, section in watched(SECTIONS.items(), "Writing the report", progress):
+        text = render_to_string(f"analysis/sections/{key}.html", shown | section.context(results))
+        chapters.append((key, section.title, text))
     styles = (Path(str(find(name))).read_text("utf-8") for name in ("dashboard.css", "report.css"))
     return render_to_string(
-        "analysis/report.html",
-        shared | {"chapters": chapters, "paragraph": paragraph, "styles": styles},
+        "analysis/report.html", shown | {"chapters": chapters, "styles": styles}
     )

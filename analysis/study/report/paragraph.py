@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.resampling import INTERVALS
 from analysis.methods.registry import METHODS
+from analysis.study.dataset import COLLECTED
 from analysis.study.results import Results
-from survey import exclusion
 from survey.design import corrections
-from survey.models import Respondent
+from survey.models import Study
 from survey.respondent.dealing import deck_of
 
 
 def methods_paragraph(
-    results: Results, versions: Mapping[str, str], shown: Callable[[str], str]
+    study: Study, results: Results, versions: Mapping[str, str], shown: Callable[[str], str]
 ) -> str:
-    """The researcher's own texts pass through `shown` before they are quoted."""
-    design = [*_design(results, shown), *_corrections(results, shown)]
-    return " ".join([*design, *_respondents(results), *_analysis(results, versions)])
+    """Returns the paragraph. The researcher's own texts pass through `shown` first."""
+    design = [*_design(study, results, shown), *_corrections(study, shown)]
+    return " ".join([*design, *_respondents(study, results), *_analysis(results, versions)])
 
 
 def _range(numbers: list[int]) -> str:
@@ -25,17 +25,17 @@ def _range(numbers: list[int]) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
-def _design(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
-    study, items = results.study, results.items
+def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iterator[str]:
+    items = results.items
     families = Counter(item.recipe["family"] for item in items)
     yield (
         f"The stimuli were histograms of {len(items)} samples "
         f"({', '.join(f'{count} {family}' for family, count in families.items())}), with "
-        f"{_range([each.size for each in results.analyses])} values in "
+        f"{_range([len(item.values) for item in items])} values in "
         f"{_range([item.bins for item in items])} bins."
     )
     answers = ", ".join(f"“{label}”" for label in study.options)
-    if not (results.answers.source == Respondent.Source.COLLECTED).any():
+    if not (results.dataset.respondents.source == COLLECTED).any():
         yield f"The possible answers were {answers}."
         return
     subset = (
@@ -51,7 +51,7 @@ def _design(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
     )
     extras = {
         "practice items": len(deck_of(study).practice),
-        "attention checks": len(results.checks),
+        "attention checks": len(results.dataset.checks),
         "repeated items": study.repeats,
     }
     if listed := ", ".join(f"{kind} ({count})" for kind, count in extras.items() if count):
@@ -60,28 +60,28 @@ def _design(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
         yield "They gave consent before starting."
 
 
-def _corrections(results: Results, shown: Callable[[str], str]) -> Iterator[str]:
-    days = corrections.by_day(results.study, shown)
+def _corrections(study: Study, shown: Callable[[str], str]) -> Iterator[str]:
+    days = corrections.by_day(study, shown)
     if listed := "; ".join(f"on {day}, {', '.join(made)}" for day, made in days):
         yield f"After the first answer, these were corrected: {listed}."
 
 
-def _respondents(results: Results) -> Iterator[str]:
-    answers, options = results.answers, results.options
+def _respondents(study: Study, results: Results) -> Iterator[str]:
+    people, options = results.dataset.respondents, results.options
     wording = {
         "collected": "Respondents who started on those pages",
         "imported": "Respondents imported from answers collected elsewhere",
         "simulated": "Simulated respondents, who are no evidence about people,",
     }
     for source, who in wording.items():
-        if (own := answers.source == source).any():
-            yield f"{who} numbered {own.sum():,}, of whom {answers.finished[own].sum():,} finished."
-    if results.study.withdrawals:
-        yield f"Another {results.study.withdrawals:,} withdrew, and their answers were deleted."
-    if rules := exclusion.described(results.study):
+        if (own := people.source == source).any():
+            yield f"{who} numbered {own.sum():,}, of whom {people.finished[own].sum():,} finished."
+    if study.withdrawals:
+        yield f"Another {study.withdrawals:,} withdrew, and their answers were deleted."
+    if rules := results.dataset.exclusion_rules:
         yield (
             f"Rules fixed before the first answer exclude a respondent who {', or '.join(rules)}; "
-            f"they applied to {(answers.excluded != '').sum():,}."
+            f"they applied to {(people.excluded != '').sum():,}."
         )
     if results.silent:
         yield f"Of those who count, {results.silent:,} answered no item."
@@ -89,7 +89,7 @@ def _respondents(results: Results) -> Iterator[str]:
     also = ", the excluded among them" if options.excluded and rules else ""
     yield (
         f"The analysis uses {len(results.ratings.value):,} answers of {results.ratings.raters:,} "
-        f"{'simulated ' * results.study.simulated}{who.rstrip(',')}{also}."
+        f"{'simulated ' * study.simulated}{who.rstrip(',')}{also}."
     )
 
 
@@ -100,7 +100,7 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
     yield (
         f"The number of modes in each sample was estimated by {built_in}"
         f"{f', and by picks that the researchers supplied ({own})' if own else ''}; k-means was "
-        f"solved exactly, and picks above {len(results.study.options)} counted as the last answer."
+        f"solved exactly, and picks above {results.ratings.categories} counted as the last answer."
     )
     if results.in_sample:
         yield "A method marked in-sample was made with some of these items in view."

@@ -29,7 +29,7 @@ def read(name: str) -> list[dict[str, str]]:
 
 
 def tally(ratings: Any) -> Any:
-    """From raters × items, with 0 for a blank, to items × categories."""
+    """Returns the counts by item and category of raters × items, in which 0 is a blank."""
     return np.stack([(ratings == k).sum(0) for k in range(1, ratings.max(initial=1) + 1)], 1) * 1.0
 
 

@@ -50,7 +50,7 @@ class Withheld:
 
 
 def _spellings(given: str) -> Iterator[str]:
-    """A link may be quoted without its scheme, and often holds the code."""
+    """Yields a code or link as given, a link without its scheme, and the codes in its query."""
     yield given
     if link := re.match(r"https?://(?:www\.)?(.+)", given):
         yield link[1].rstrip("/")

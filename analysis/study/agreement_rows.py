@@ -25,11 +25,11 @@ class AgreementRow:
     respondents: int = 0
     ties: int | None = None
     left_out: int | None = None
-    """Of a mean over people: those whose own coefficient is undefined."""
+    """For a mean over people, how many have no defined coefficient of their own."""
 
 
 def rows_of(results: Results, found: Comparison) -> list[AgreementRow]:
-    """People among themselves, then each method against their majority."""
+    """Returns people among themselves, then each method against their majority."""
     raters = found.ratings.raters
     methods = zip(results.ks, found.with_majority, strict=True)
     with_majority = [AgreementRow(key, MAJORITY, each, raters, found.ties) for key, each in methods]
@@ -37,7 +37,7 @@ def rows_of(results: Results, found: Comparison) -> list[AgreementRow]:
 
 
 def mean_rows(results: Results) -> list[AgreementRow]:
-    """The typical person, then each method against single people."""
+    """Returns the typical person, then each method against single people."""
     found = results.comparison
     means = [(PEOPLE, MAJORITY, *found.typical_person)]
     means += [(key, PEOPLE, *found.with_person(at)) for at, key in enumerate(results.ks)]
@@ -62,7 +62,7 @@ def _pair_rows(
 
 
 def whole_table(results: Results) -> dict[str, list[AgreementRow]]:
-    """The subset `all`, under headings, with the methods closest to people first."""
+    """Returns the subset `all`, under headings, with the methods closest to people first."""
     people, *with_majority = rows_of(results, results.comparison)
     typical, *with_person = mean_rows(results)
     return {
@@ -91,24 +91,25 @@ def label_of(results: Results, row: AgreementRow) -> str:
 
 
 def subgroups(results: Results) -> Iterator[tuple[str, Comparison]]:
-    """By sample size, family and tag, where that sets two or more items apart; and by source."""
+    """Yields those by size, family and tag that set two or more items apart, and by source."""
     members: dict[tuple[int, str, int | str], set[int]] = defaultdict(set)
-    for at, (item, analysis) in enumerate(zip(results.items, results.analyses, strict=True)):
-        members[0, "n", analysis.size].add(at)
+    for at, item in enumerate(results.items):
+        members[0, "n", len(item.values)].add(at)
         members[1, "family", item.recipe["family"]].add(at)
         for tag in item.tags:
             members[2, "tag", tag].add(at)
     people, places = results.people(), range(len(results.items))
     for (_, kind, name), own in sorted(members.items()):
         if 1 < len(own) < len(places):
-            ratings = results.ratings_of(people, [at in own for at in places])
-            yield f"{kind}={name}", Comparison(ratings, results.picks, results.resampling)
-    sources = np.unique(results.answers.source[people])
-    for source in sources if len(sources) > 1 else ():
-        ratings = results.ratings_of(people & (results.answers.source == source))
-        yield f"source={source}", Comparison(ratings, results.picks, results.resampling)
+            yield f"{kind}={name}", results.compare(people, np.isin(places, list(own)))
+    source = results.dataset.respondents.source
+    if len(sources := np.unique(source[people])) > 1:
+        for each in sources:
+            yield f"source={each}", results.compare(people & (source == each))
 
 
 def by_exclusion(results: Results, excluded: bool) -> Comparison:
-    ratings = results.ratings_of(results.people(excluded))
-    return Comparison(ratings, results.picks, results.resampling)
+    """Returns the comparison with or without the excluded, whatever the options say."""
+    if excluded == results.options.excluded:
+        return results.comparison
+    return results.compare(results.people(excluded))

@@ -34,13 +34,18 @@ def band(found: Any) -> str:
 
 
 @register.filter
+def at(entries: dict[int, str], position: int) -> str:
+    return entries[position]
+
+
+@register.filter
 def embedded(svg: str) -> str:
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 
 @register.inclusion_tag("analysis/_figure.html", takes_context=True)
 def figure(context: template.Context, name: str) -> dict[str, Any]:
-    """Part of the page, so that it shows the same answers as the tables beside it."""
+    """Draws a figure inside the page, so that it shows the same answers as the tables."""
     from analysis.study.figures import FIGURES
     from generator.drawing import svg
 

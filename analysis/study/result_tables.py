@@ -1,15 +1,15 @@
-"""The tables of a study's results. Each yields its header, then its rows."""
+"""The tables of results. Each yields its header, then its rows."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
 
 from analysis.agreement.batched import COEFFICIENTS
 from analysis.agreement.coefficients import band
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
-from analysis.study import agreements, quality, ranking, robustness
-from analysis.study.raw_tables import Rows
+from analysis.study import agreement_rows, quality, ranking, robustness
 from analysis.study.results import Results
+
+Rows = Iterator[Sequence[object]]
 
 
 def _titles(*names: str) -> list[str]:
@@ -20,32 +20,30 @@ def _numbers(*estimates: Estimate) -> list[float | None]:
     return [number for each in estimates for number in (each.value, each.low, each.high)]
 
 
-def _subsets(results: Results) -> Iterator[tuple[str, Sequence[agreements.AgreementRow]]]:
-    # `all` comes last, so that a reader that knows no subsets and keeps the last row finds it.
-    for subset, found in agreements.subgroups(results):
-        yield subset, agreements.rows_of(results, found)
+def _subsets(results: Results) -> Iterator[tuple[str, Sequence[agreement_rows.AgreementRow]]]:
+    rows = agreement_rows.rows_of(results, results.comparison)
+    rows += agreement_rows.mean_rows(results) + agreement_rows.pair_rows(results)
+    yield agreement_rows.ALL, rows
+    for subset, found in agreement_rows.subgroups(results):
+        yield subset, agreement_rows.rows_of(results, found)
     if (results.people(excluded=True) != results.people()).any():
-        found = agreements.by_exclusion(results, excluded=True)
-        yield agreements.WITH_EXCLUDED, agreements.rows_of(results, found)
-    rows = agreements.pair_rows(results), agreements.mean_rows(results)
-    yield agreements.ALL, [*chain(*rows), *agreements.rows_of(results, results.comparison)]
+        found = agreement_rows.by_exclusion(results, excluded=True)
+        yield agreement_rows.WITH_EXCLUDED, agreement_rows.rows_of(results, found)
 
 
 def agreement_table(results: Results) -> Rows:
     yield [
-        *("subset", "a", "b", "items", "respondents", "kappa", "alpha"),
+        *("subset", "a", "b", "items", "respondents", *_titles(*COEFFICIENTS)),
         *("kappa_band", "alpha_band", "ties", "undefined_because", "simulated"),
-        *(title for title in _titles(*COEFFICIENTS) if title not in {"kappa", "alpha"}),
         *("interval", "left_out", "in_sample"),
     ]
     for subset, rows in _subsets(results):
         for row in rows:
-            found, kappa, alpha = row.agreement, row.agreement.kappa, row.agreement.alpha
+            found = row.agreement
             yield [
-                *(subset, row.a, row.b, found.items, row.respondents, kappa.value, alpha.value),
-                *(band(kappa.value), band(alpha.value), row.ties, found.reason),
-                *(results.study.simulated, kappa.low, kappa.high, alpha.low, alpha.high),
-                *(*_numbers(found.alpha_ordinal), results.options.interval, row.left_out),
+                *(subset, row.a, row.b, found.items, row.respondents, *_numbers(*found.estimates)),
+                *(band(found.kappa.value), band(found.alpha.value), row.ties, found.reason),
+                *(results.dataset.simulated, results.options.interval, row.left_out),
                 bool({row.a, row.b} & results.in_sample),
             ]
 
@@ -53,7 +51,7 @@ def agreement_table(results: Results) -> Rows:
 def ranking_table(results: Results) -> Rows:
     measures = _titles("majority", "single_people", "others_majority", "lead_over_person")
     yield ["rank", "method", *measures, "undefined_because", "simulated", "in_sample"]
-    simulated = results.study.simulated
+    simulated = results.dataset.simulated
     for each in ranking.ranking(results):
         estimates = each.majority, each.person, each.others, each.lead
         reason = next(filter(None, (estimate.reason for estimate in estimates)), "")
@@ -68,7 +66,7 @@ def ranking_table(results: Results) -> Rows:
     typical, blank = results.comparison.typical_person[0].kappa, Estimate(None)
     yield [
         None,
-        agreements.PEOPLE,
+        agreement_rows.PEOPLE,
         *_numbers(blank, blank, typical, blank),
         typical.reason,
         simulated,
@@ -79,7 +77,7 @@ def ranking_table(results: Results) -> Rows:
 def differences_table(results: Results) -> Rows:
     yield ["a", "b", *_titles("difference"), "verdict", "undefined_because", "simulated"]
     for each in ranking.differences(results, ranking.ranking(results)):
-        about = each.verdict, each.estimate.reason, results.study.simulated
+        about = each.verdict, each.estimate.reason, results.dataset.simulated
         yield [each.first.key, each.second.key, *_numbers(each.estimate), *about]
 
 
@@ -88,7 +86,7 @@ def confusion_table(results: Results) -> Rows:
     for key, matrix in zip(results.ks, results.comparison.confusions.tolist(), strict=True):
         for majority, counts in enumerate(matrix, 1):
             for answer, count in enumerate(counts, 1):
-                yield [key, majority, answer, count, results.study.simulated]
+                yield [key, majority, answer, count, results.dataset.simulated]
 
 
 def threshold_table(results: Results) -> Rows:
@@ -97,7 +95,7 @@ def threshold_table(results: Results) -> Rows:
     rows = [("fixed", *each) for each in zip(thresholds, tuning.curve, strict=True)]
     best = None if tuning.best is None else thresholds[tuning.best]
     for kind, threshold, kappa in [*rows, ("cross_validated", best, tuning.cross_validated)]:
-        yield [kind, threshold, *_numbers(kappa), kappa.reason, results.study.simulated]
+        yield [kind, threshold, *_numbers(kappa), kappa.reason, results.dataset.simulated]
 
 
 def robustness_table(results: Results) -> Rows:
@@ -109,7 +107,7 @@ def robustness_table(results: Results) -> Rows:
             seed,
             len(run.changed),
             *_numbers(run.kappa),
-            results.study.simulated,
+            results.dataset.simulated,
             run.ks,
         ]
 
@@ -118,11 +116,11 @@ def quality_table(results: Results) -> Rows:
     yield ["measure", "detail", "count", "of", "simulated"]
     for measure, shares in quality.MEASURES.items():
         for share in shares(results):
-            yield [measure, share.detail, share.count, share.of, results.study.simulated]
+            yield [measure, share.detail, share.count, share.of, results.dataset.simulated]
 
 
 def items_table(results: Results) -> Rows:
-    votes = [f"votes_{option}" for option in range(1, len(results.study.options) + 1)]
+    votes = [f"votes_{option}" for option in range(1, len(results.dataset.options) + 1)]
     yield [
         *("item", "family", "n", "bins", *votes, "majority", "tied", *results.ks),
         *("simulated", "tags", "pairs_agreeing"),
@@ -130,9 +128,9 @@ def items_table(results: Results) -> Rows:
     for each in results.by_item:
         item = each.item
         yield [
-            *(item.name, item.recipe["family"], each.analysis.size, item.bins),
+            *(item.name, item.recipe["family"], len(item.values), item.bins),
             *(*each.votes, each.majority, each.tied, *each.ks.values()),
-            *(results.study.simulated, "; ".join(item.tags), each.pairs_agreeing),
+            *(results.dataset.simulated, "; ".join(item.tags), each.pairs_agreeing),
         ]
 
 
@@ -150,3 +148,17 @@ def metrics_table(results: Results) -> Rows:
         sweep = analysis.sweep
         for at in sweep.partitions:
             yield [item.name, at.k, at.sc, at.ncd, at.ncdc, sweep.dip, sweep.dip_p]
+
+
+RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {
+    "agreement": agreement_table,
+    "ranking": ranking_table,
+    "differences": differences_table,
+    "confusion": confusion_table,
+    "threshold": threshold_table,
+    "robustness": robustness_table,
+    "quality": quality_table,
+    "items": items_table,
+    "choices": choices_table,
+    "metrics": metrics_table,
+}

@@ -1,0 +1,100 @@
+"""Items and answers as plain data: everything that results are computed from."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.agreement.ratings import Ratings
+from analysis.arrays import Bools, Floats, Ints
+from analysis.study.result_options import Options
+
+COLLECTED, IMPORTED = "collected", "imported"
+
+
+@dataclass(frozen=True)
+class RatedItem:
+    name: str
+    position: int
+    """Its place in the design, from 1."""
+    values: Floats
+    bins: int
+    recipe: Mapping[str, Any]
+    """The family that the values come from, under "family", and its parameters."""
+    tags: Sequence[str] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        """Returns a text that is the same for all items with the same values."""
+        return hashlib.sha256(np.asarray(self.values, "<f8").tobytes()).hexdigest()
+
+    @property
+    def pick_key(self) -> str:
+        """Returns the key of an own method's pick, which holds while the name and values stay."""
+        return hashlib.sha256((self.name + self.digest).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class AttentionCheck:
+    name: str
+    expected: int
+
+
+@dataclass(frozen=True)
+class Respondents:
+    """Each array has an entry for everyone who started."""
+
+    finished: Bools
+    excluded: NDArray[np.str_]
+    """Keys of survey.counting.REASONS, with spaces between."""
+    source: NDArray[np.str_]
+    pages_saved: Ints
+
+    def counted(self, options: Options) -> Bools:
+        kept = np.ones(len(self.finished), bool)
+        for name, demanded in options.who_counts.items():
+            kept &= getattr(self, name) == demanded
+        return kept
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Each array has an entry for every answer, in any order."""
+
+    respondent: Ints
+    """An index into the respondents."""
+    item: Ints
+    """An index into the items, followed by the checks."""
+    value: Ints
+    """The option's number from 1, or NO_ANSWER for a skipped item."""
+    repeat: Bools
+
+
+@dataclass(frozen=True)
+class Dataset:
+    items: Sequence[RatedItem]
+    """The main items. Practice is no part of a dataset."""
+    options: Sequence[str]
+    """The labels of the answers 1, 2, …."""
+    respondents: Respondents
+    answers: Answers
+    checks: Sequence[AttentionCheck] = ()
+    own_methods: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """Researchers' own methods by name, each with its K for every item."""
+    simulated: bool = False
+    page_count: int = 0
+    exclusion_rules: Sequence[str] = ()
+    """Each completes "A respondent is excluded who …"."""
+
+    def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
+        """Returns these people's first answers. An item's id is its index, whichever are kept."""
+        answers, wanted = self.answers, np.zeros(len(self.items) + len(self.checks), bool)
+        wanted[: len(self.items)] = True if items is None else items
+        kept = people[answers.respondent] & wanted[answers.item] & ~answers.repeat
+        return Ratings.of(
+            answers.respondent[kept], answers.item[kept], answers.value[kept], len(self.options)
+        )

@@ -1,0 +1,47 @@
+"""The tables that a study exports."""
+
+from typing import TextIO
+
+from analysis.study.result_options import Options
+from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
+from generator.files.writing import write_rows
+from generator.progress import Progress, unwatched
+from survey.database import snapshot
+from survey.models import Study
+
+TABLES = {
+    "agreement": "κ and α for each comparison and subgroup",
+    "ranking": "The methods by their agreement with people, and the typical person",
+    "differences": "Each pair of methods’ difference in κ with the majority",
+    "confusion": "How often each method’s answer meets each majority",
+    "threshold": "SC+’s κ with the majority at each threshold",
+    "robustness": "The paper’s methods under seeded k-means",
+    "quality": "Drop-out, failed checks, self-consistency and exclusions",
+    "items": "Each item’s votes, majority and picks",
+    "choices": "Each method’s pick and centres for each item",
+    "metrics": "SC, NCD and NCDC for each item and K, with the dip test",
+    "stimuli": "The values behind the histograms",
+    "responses": "Every stored answer, counted or not",
+    "ratings": "A row per counted respondent, a column per item",
+}
+
+
+def write_csv(
+    study: Study,
+    options: Options,
+    table: str,
+    output: TextIO,
+    position: int | None = None,
+    progress: Progress = unwatched,
+) -> None:
+    """Writes one of TABLES for the study, or for its item at `position`."""
+    if table in PLAIN_TABLES:
+        # These are read for as long as `output` takes, which must not hold up an erasure.
+        with snapshot():
+            output.writelines(PLAIN_TABLES[table](PlainTables(study, options, position, progress)))
+        return
+    # Imported here, to spare the plain tables the scientific packages.
+    from analysis.study.result_tables import RESULT_TABLES
+    from analysis.study.stored.loading import results_of
+
+    write_rows(output, RESULT_TABLES[table](results_of(study, options, position, progress)))

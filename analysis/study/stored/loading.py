@@ -1,0 +1,86 @@
+"""Reading a study from the database into a dataset."""
+
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from django.db.models import QuerySet
+
+from analysis.agreement.ratings import NO_ANSWER
+from analysis.arrays import Ints
+from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
+from analysis.study.result_options import Options
+from analysis.study.results import Results
+from analysis.study.stored.items import own_picks, rated_items
+from analysis.study.stored.method_cache import outputs_of
+from generator.progress import Progress, unwatched
+from survey import exclusion
+from survey.models import Answer, Item, Study
+from survey.respondent.dealing import page_count
+
+
+def results_of(
+    study: Study, options: Options, position: int | None = None, progress: Progress = unwatched
+) -> Results:
+    """Returns the results of the study, or of its item at `position`, with the stored picks."""
+    stored = partial(outputs_of, _main_items(study, position), progress=progress)
+    return Results(dataset_of(study, position), options, stored)
+
+
+def dataset_of(study: Study, position: int | None = None) -> Dataset:
+    """Returns the study's items and answers, or only those of the main item at `position`."""
+    items = rated_items(_main_items(study, position))
+    checks = [each for each in study.shown_items.values() if each.role == Item.Role.CHECK]
+    # Respondents first: whoever had finished by then has all answers in the later queries.
+    respondent_keys, respondents = _respondents(study)
+    stored = study.answers.filter(item__in=list(items)) if position else study.answers
+    main = list(items.values())
+    return Dataset(
+        main,
+        study.options,
+        respondents,
+        _answers(stored, respondent_keys, [*items, *(check.pk for check in checks)]),
+        [AttentionCheck(check.name, check.expected or 0) for check in checks],
+        {name: ks for name, ks in own_picks(study, main).items() if ks},
+        study.simulated,
+        page_count(study),
+        exclusion.described(study),
+    )
+
+
+def _main_items(study: Study, position: int | None) -> QuerySet[Item]:
+    return study.main_items if position is None else study.main_items.filter(position=position)
+
+
+def _respondents(study: Study) -> tuple[Ints, Respondents]:
+    """Returns their keys in ascending order, and their statuses."""
+    kinds = {"pk": np.intp, "finished": bool, "excluded": str, "source": str, "pages_saved": int}
+    rows = list(study.respondents.order_by("pk").values_list(*kinds))
+    columns = {
+        name: np.array([row[at] for row in rows], kind)
+        for at, (name, kind) in enumerate(kinds.items())
+    }
+    return columns.pop("pk"), Respondents(**columns)
+
+
+def _answers(stored: QuerySet[Answer], respondent_keys: Ints, item_keys: list[int]) -> Answers:
+    # In two queries, since Django would convert a column of booleans row by row.
+    first, again = (_columns(stored.filter(repeat=each)) for each in (False, True))
+    respondent, item, value = np.concatenate([first, again]).T
+    repeat = np.arange(len(value)) >= len(first)
+    # This leaves out practice, and anyone who started since the respondents were read.
+    known = np.isin(respondent, respondent_keys) & np.isin(item, item_keys)
+    by_key = np.argsort(item_keys)
+    return Answers(
+        np.searchsorted(respondent_keys, respondent[known]),
+        by_key[np.searchsorted(item_keys, item[known], sorter=by_key)],
+        value[known],
+        repeat[known],
+    )
+
+
+def _columns(answers: QuerySet[Answer]) -> Ints:
+    """Returns a row for each answer: the respondent's key, the item's key and the value."""
+    rows = answers.values_list("respondent", "item", "value").iterator()
+    numbers = np.fromiter(chain.from_iterable(rows), np.float64)  # in which None becomes NaN
+    return np.nan_to_num(numbers, nan=NO_ANSWER).astype(np.intp).reshape(-1, 3)

@@ -1,0 +1,98 @@
+"""What the methods make of each item, stored by item, method and version."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from django.db import DatabaseError, IntegrityError, transaction
+from django.db.models import Count, Q, QuerySet
+
+from analysis.models import Computed
+from analysis.study import method_runs
+from analysis.study.method_runs import Outputs, versions_of
+from analysis.study.stored.items import rated_items
+from generator.progress import Progress, unwatched
+from survey.models import Item, Study
+
+STAGES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
+ITEMS_AT_ONCE = 25  # keeps each write short, and each query's values small
+
+
+def count_missing(study: Study, part: str) -> int:
+    """Returns how many of the study's main items lack some of this one of PARTS."""
+    return len(_lacking(study.main_items, part))
+
+
+def compute_missing(study: Study, part: str, progress: Progress = unwatched) -> None:
+    """Computes and stores this one of PARTS for the study's main items that lack it."""
+    for rows in _missing_rows(study.main_items, part, {}, progress):
+        with suppress(IntegrityError):  # the design was changed meanwhile
+            _store(rows)
+
+
+def outputs_of(
+    items: QuerySet[Item], part: str, progress: Progress = unwatched
+) -> dict[str, Outputs]:
+    """Returns the part's outputs by the digest of the values, after computing any that lack."""
+    known = _by_digest(_current(part).filter(item__in=items))
+    for rows in _missing_rows(items, part, known, progress):
+        with suppress(DatabaseError):  # a full disk must not hide the results
+            _store(rows)
+    return known
+
+
+def _current(part: str) -> QuerySet[Computed]:
+    pieces = Q()
+    for piece, version in versions_of(part).items():
+        pieces |= Q(method=piece, version=version)
+    return Computed.objects.filter(pieces)
+
+
+def _lacking(items: QuerySet[Item], part: str) -> list[int]:
+    stored = _current(part).filter(item__in=items).values("item").annotate(pieces=Count("*"))
+    whole = stored.filter(pieces=len(versions_of(part))).values("item")
+    return list(items.exclude(pk__in=whole).values_list("pk", flat=True))
+
+
+def _by_digest(rows: QuerySet[Computed]) -> dict[str, Outputs]:
+    found: dict[str, Outputs] = defaultdict(dict)
+    for digest, piece, content in rows.values_list("digest", "method", "content"):
+        found[digest][piece] = content
+    return dict(found)
+
+
+def _missing_rows(
+    items: QuerySet[Item], part: str, known: dict[str, Outputs], progress: Progress
+) -> Iterator[list[Computed]]:
+    """Yields the rows of the items that lack some, a few items at a time, and adds to `known`."""
+    lacking, versions = _lacking(items, part), versions_of(part)
+    for start in range(0, len(lacking), ITEMS_AT_ONCE):
+        some = rated_items(items.filter(pk__in=lacking[start : start + ITEMS_AT_ONCE]))
+        # Copies of a study, and one sample under several bin counts, share their values.
+        shared = _by_digest(_current(part).filter(digest__in=[x.digest for x in some.values()]))
+        rows = []
+        for done, (key, item) in enumerate(some.items(), start):
+            progress(STAGES[part], done, len(lacking))
+            so_far = shared.get(item.digest, {}) | known.get(item.digest, {})
+            outputs = known[item.digest] = method_runs.completed(item.values, part, so_far)
+            rows += [
+                Computed(
+                    item_id=key,
+                    digest=item.digest,
+                    method=piece,
+                    version=version,
+                    content=outputs[piece],
+                )
+                for piece, version in versions.items()
+            ]
+        yield rows
+
+
+@transaction.atomic
+def _store(rows: list[Computed]) -> None:
+    Computed.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        unique_fields=["item", "method"],
+        update_fields=["digest", "version", "content"],
+    )
