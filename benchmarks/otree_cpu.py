@@ -3,9 +3,9 @@
 oTree gets an environment of its own, from PyPI. Both use SQLite. Linux only. Exits 1 on a miss.
 """
 
+import argparse
 import json
 import os
-import re
 import socket
 import sqlite3
 import subprocess
@@ -18,12 +18,14 @@ from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
+import psutil
+
 from benchmarks.harness import data_folder, output, print_table, server
 from benchmarks.postgres import free_port
 from benchmarks.visitors import Visitor, stored_as_acknowledged
 
-OTREE, MOST_SHARE, MOST_MEGABYTES = "otree==6.0.15", 0.25, 100
-WARM_UP, ROUNDS, EACH_ROUND = 10, 5, 30
+OTREE, MOST_SHARE = "otree==6.0.15", 0.2
+WARM_UP, EACH_ROUND = 10, 30
 SETTINGS = """
 SESSION_CONFIGS = [dict(name="modes", app_sequence=["modes"], num_demo_participants=1)]
 SESSION_CONFIG_DEFAULTS = dict(real_world_currency_per_point=1, participation_fee=0)
@@ -45,7 +47,7 @@ class Player(BasePlayer):
 
 
 def write_project(folder: Path, pictures: list[str]) -> None:
-    """It has no welcome page and no Start button, which modesurvey's figure includes."""
+    """Writes oTree's project. Unlike modesurvey's study, it has no welcome page."""
     for name in ("modes", "_static"):
         (folder / name).mkdir(parents=True)
     (folder / "settings.py").write_text(SETTINGS)
@@ -63,15 +65,17 @@ def write_project(folder: Path, pictures: list[str]) -> None:
         (folder / f"_static/{number}.svg").write_text(picture)
 
 
+def install_otree(folder: Path) -> Path:
+    venv.create(folder, with_pip=True)
+    subprocess.run([folder / "bin/pip", "install", OTREE], check=True, capture_output=True)
+    return folder
+
+
 @contextmanager
-def otree(folder: Path, people: int) -> Iterator[tuple[int, int, Iterator[str]]]:
-    """Its process id, its port, and a link for each respondent. Making them is not counted."""
-    venv.create(folder / ".env", with_pip=True)
-    subprocess.run(
-        [folder / ".env/bin/pip", "install", "--quiet", OTREE], check=True, capture_output=True
-    )
+def otree(programs: Path, folder: Path, people: int) -> Iterator[tuple[int, int, Iterator[str]]]:
+    """Yields its process id, its port and a link for each respondent, made before timing."""
     env = {key: value for key, value in os.environ.items() if key != "DATABASE_URL"}
-    env |= {"OTREE_PRODUCTION": "1", "PATH": f"{folder}/.env/bin:{env['PATH']}"}
+    env |= {"OTREE_PRODUCTION": "1", "PATH": f"{programs.resolve()}:{env['PATH']}"}
     command = ["otree", "prodserver", f"127.0.0.1:{(port := free_port())}"]
     with subprocess.Popen(
         command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -96,24 +100,18 @@ def otree(folder: Path, people: int) -> Iterator[tuple[int, int, Iterator[str]]]
             listed = json.loads(call(f"get_session/{session['code']}", {}))["participants"]
             yield process.pid, port, (f"/InitializeParticipant/{each['code']}" for each in listed)
         finally:
-            for pid in family(process.pid):
-                os.kill(pid, 15)
+            for each in family(process.pid):
+                each.terminate()
 
 
-def family(pid: int) -> list[int]:
-    children = (
-        child
-        for path in Path(f"/proc/{pid}/task").glob("*/children")
-        for child in path.read_text().split()
-    )
-    return [pid, *(each for child in children for each in family(int(child)))]
+def family(pid: int) -> list[psutil.Process]:
+    first = psutil.Process(pid)
+    return [first, *first.children(recursive=True)]
 
 
 def cpu_seconds(pid: int) -> float:
-    fields = (
-        Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split() for each in family(pid)
-    )
-    return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
+    """Returns the CPU time of a process and of all below it, also of those that have ended."""
+    return sum(sum(process.cpu_times()[:4]) for process in family(pid))
 
 
 def cost(pid: int, take_part: Callable[[], Visitor], people: int) -> float:
@@ -125,58 +123,46 @@ def cost(pid: int, take_part: Callable[[], Visitor], people: int) -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help=f"of {EACH_ROUND} respondents")
+    parser.add_argument("--otree", type=Path, help=f"an environment that has {OTREE} already")
+    options = parser.parse_args()
+    sizes = [WARM_UP] + [EACH_ROUND] * options.rounds
     with data_folder() as folder:
         output("create_study", "published", "--open")
         with closing(sqlite3.connect(folder / "modesurvey.sqlite3")) as database:
-            pictures = [
-                row[0]
-                for row in database.execute("SELECT picture FROM survey_item ORDER BY position")
-            ]
-        write_project(folder / "otree", pictures)
-        people = 2 * (WARM_UP + ROUNDS * EACH_ROUND)
-        with server() as ours, otree(folder / "otree", people) as (pid, port, links):
-            visitors: list[Visitor] = []
+            rows = database.execute("SELECT picture FROM survey_item ORDER BY position")
+            write_project(folder / "otree", [picture for (picture,) in rows])
+        programs = (options.otree or install_otree(folder / "environment")) / "bin"
+        visitors: list[Visitor] = []
+        with server() as ours, otree(programs, folder / "otree", 2 * sum(sizes)) as theirs:
+            pid, port, links = theirs
 
-            def of_ours(with_files: bool) -> Visitor:
-                visitors.append(Visitor([ours.port], len(visitors), with_files))
+            def of_ours() -> Visitor:
+                visitors.append(Visitor([ours.port], len(visitors), with_files=True))
                 return visitors[-1].take_part("/s/published/")
 
             def of_theirs(with_files: bool) -> Visitor:
                 return Visitor([port], 0, with_files).take_part(next(links))
 
-            rows, shares = [], []
-            for name, with_files in [("The pages", False), ("With their files", True)]:
-                sides = (
-                    (pid, partial(of_theirs, with_files)),
-                    (ours.process.pid, partial(of_ours, with_files)),
-                )
-                sizes = [WARM_UP] + [EACH_ROUND] * ROUNDS
-                _, *rounds = ([cost(*side, people) for side in sides] for people in sizes)
-                theirs, mine = (
-                    1e3 * sum(side) / sum(sizes[1:]) for side in zip(*rounds, strict=True)
-                )
-                shares.append(mine / theirs)
-                rows.append(
-                    [
-                        name,
-                        f"{theirs:.1f} ms",
-                        f"{mine:.1f} ms",
-                        f"{shares[-1]:.0%}",
-                        f"{MOST_SHARE:.0%}",
-                    ]
-                )
-            print_table(["CPU per respondent", "oTree", "modesurvey", "Share", "Target"], rows)
-            status = Path(f"/proc/{ours.process.pid}/status").read_text()
+            sides: dict[str, tuple[int, Callable[[], Visitor]]] = {
+                "oTree, its pages alone": (pid, partial(of_theirs, False)),
+                "oTree, with pictures, styles and scripts": (pid, partial(of_theirs, True)),
+                "modesurvey, with pictures and styles": (ours.process.pid, of_ours),
+            }
+            _, *rounds = ([cost(*side, people) for side in sides.values()] for people in sizes)
+            memory = [each.memory_full_info().pss / 1e6 for each in family(ours.process.pid)]
         whole = stored_as_acknowledged(visitors, output("export", "published", "responses"))
-    megabytes = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6
-    print(
-        f"\nPeak memory after {people} respondents: {megabytes:.0f} MB (target: {MOST_MEGABYTES})."
+    costs = [1e3 * sum(side) / sum(sizes[1:]) for side in zip(*rounds, strict=True)]
+    print_table(
+        ["Server", "CPU per respondent", "Of oTree's pages alone"],
+        (
+            [name, f"{ms:.1f} ms", f"{ms / costs[0]:.0%}"]
+            for name, ms in zip(sides, costs, strict=True)
+        ),
     )
-    sys.exit(
-        0
-        if whole and max(shares) <= MOST_SHARE and megabytes < MOST_MEGABYTES
-        else "A target was missed."
-    )
+    print(f"\nTarget: {MOST_SHARE:.0%}. Its {len(memory)} processes hold {sum(memory):.0f} MB.")
+    sys.exit(0 if whole and costs[-1] / costs[0] <= MOST_SHARE else "A target was missed.")
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ class Visitor:
         self._cached: set[str] = set()
 
     def request(self, path: str, form: dict[str, str] | None = None) -> tuple[int, str, str]:
-        """The status, where it redirects, and the text."""
+        """Returns the status, where it redirects, and the text."""
         headers = {
             "Accept-Encoding": "gzip",
             "Content-Type": "application/x-www-form-urlencoded",
@@ -87,7 +87,7 @@ class Visitor:
         return self.go(self.path, {name: self._random.choice("1234") for name in names})
 
     def take_part(self, link: str, pause: float = 0) -> "Visitor":
-        """Raises at any error. It is turned away without one."""
+        """Goes through the study, and raises at any error. Being turned away is no error."""
         status = self.go(link)
         if status == 200 and not RADIO.search(self.page):
             status = self.go(self.path, {})
@@ -107,7 +107,7 @@ class Visitor:
 
 
 def stored_as_acknowledged(visitors: Iterable[Visitor], responses: str) -> bool:
-    """Whether the export holds each visitor's acknowledged answers once, and nothing else."""
+    """Returns whether the export holds each visitor's acknowledged answers, and no others."""
     stored: dict[str, list[tuple[str, str]]] = {}
     for row in csv.DictReader(io.StringIO(responses)):
         stored.setdefault(row["respondent"], []).append((f"q{row['order']}", row["answer"]))

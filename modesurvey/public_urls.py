@@ -4,12 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.generic import TemplateView
 
+from survey.models import Study
 from survey.respondent import error_pages
-from survey.respondent.visits import execute
 
 
 def health(request: HttpRequest) -> HttpResponse:
-    execute("SELECT 1")
+    Study.objects.exists()  # fails with the database
     return HttpResponse("ok", "text/plain")
 
 

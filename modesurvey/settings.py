@@ -82,6 +82,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # spares installations a `collectstatic` step
+WHITENOISE_MAX_AGE = 3600  # longer than a respondent stays
 
 # Not in a cookie, which a browser drops with the first response of a double click.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

@@ -15,7 +15,7 @@ from http.cookiejar import CookieJar
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import HTTPError
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psutil
@@ -122,6 +122,10 @@ def text_of(response):
 
 def code_on(response):
     return re.search(r'id="withdrawal-code">(.+?)<', response.text)[1]
+
+
+def pictures_in(page):
+    return [unquote(svg) for svg in re.findall(r'<img src="data:image/svg\+xml,(.*?)"', page)]
 
 
 def workbook(**sheets):

@@ -5,16 +5,18 @@ import os
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from multiprocessing.connection import Connection, wait
+from threading import Thread
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
 
 from generator.errors import InputError
 from modesurvey.server.application import django_application
-from modesurvey.server.housekeeping import keep_house
+from modesurvey.server.housekeeping import keep_house, repeat
 from modesurvey.server.lanes import Lanes
 from modesurvey.server.processes import Children, Role
 from survey.respondent import bursts
@@ -73,9 +75,19 @@ def _answer(
         proxy_headers=False,
         server_header=False,
     )
+    Thread(target=repeat, args=(_see_open_studies, 5), daemon=True).start()
     config.load()
     ready.send_bytes(b"")
     uvicorn.Server(config).run([listener])
+
+
+def _see_open_studies() -> None:
+    from survey.respondent import (
+        visits,
+    )  # a spawned process imports this module before Django's setup
+
+    with closing(connection):
+        visits.see_open_studies()
 
 
 def _without(listener: socket.socket, role: Role) -> None:

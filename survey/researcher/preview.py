@@ -3,12 +3,13 @@
 from random import Random
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from survey.models import Respondent, Study
+from survey.respondent.bookmark import YEAR
 from survey.respondent.dealing import deal, deck_of
 from survey.respondent.pages import Pages
-from survey.respondent.picture_views import picture_of
 from survey.respondent.questions import questions_on_page, take_choices
 
 SAMPLE_CODE = "0000-0000-0000-0000"
@@ -39,4 +40,7 @@ def preview_view(request: HttpRequest, study: Study, step: str = "") -> HttpResp
 
 
 def picture_view(request: HttpRequest, study: Study, digest: str) -> HttpResponse:
-    return picture_of(request, study, digest, "private")
+    # Items with the same picture share its digest.
+    items = study.items.filter(picture_digest=digest).only("study", "picture")
+    headers = {"Cache-Control": f"private, max-age={YEAR}, immutable"}
+    return HttpResponse(get_object_or_404(items[:1]).picture, "image/svg+xml", headers=headers)

@@ -20,7 +20,7 @@ OVERTAKERS = 2
 
 
 def load(study: Study) -> Counter[int]:
-    """By position. The study must be locked."""
+    """Returns how often each position is covered. The study must be locked."""
     finished = study.respondents.filter(finished=True, source=Respondent.Source.COLLECTED)
     newest = list(finished.order_by("-pk").values_list("pk", flat=True)[:OVERTAKERS])
     under_way = study.respondents.alias(
@@ -37,13 +37,13 @@ def load(study: Study) -> Counter[int]:
 
 
 def add_finished(study: Study, respondent: Respondent) -> None:
-    """The study must be locked."""
+    """Adds the respondent's items to the tally. The study must be locked."""
     if study.tally is not None and not respondent.excluded:
         _keep(study, _tally(study) + Counter(set(chain(*respondent.pages))))
 
 
 def forget(study: Study) -> None:
-    """After respondents were added or removed in any other way."""
+    """Drops the tally. Call this after adding or removing respondents in any other way."""
     Study.objects.filter(pk=study.pk).update(tally=None)
 
 

@@ -15,7 +15,7 @@ class Bookmark:
     started: str = ""
     """See survey.respondent.stopwatch."""
     revision: str = ""
-    """That of the study when they started."""
+    """The study's revision when the respondent started."""
     draft: str = ""
     """A page's number and its choices, parted by points, until that page is saved."""
 

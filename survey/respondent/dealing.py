@@ -13,7 +13,7 @@ Pages = list[list[int]]
 
 class Showing(NamedTuple):
     number: int
-    """From 1, through all pages."""
+    """It counts from 1, through all pages."""
     page: int
     position: int
     repeat: bool
@@ -34,7 +34,7 @@ def deck_of(study: Study) -> Deck:
 
 
 def deal(study: Study, deck: Deck, load: Mapping[int, int], random: Random) -> Pages:
-    """One respondent's pages. A subset takes the items with the least `load`, ties by lot."""
+    """Returns one respondent's pages. A subset takes the items with the least load, ties by lot."""
     main = deck.main
     if study.items_per_respondent:
         main = sorted(main, key=lambda position: load.get(position, 0) + random.random())

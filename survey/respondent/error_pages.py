@@ -20,11 +20,11 @@ def _study_at(request: HttpRequest, ask_database: bool = True) -> Study | None:
     if not (found := re.match(r"/s/([-\w]+)/", request.path_info)):
         return None
     try:
-        return visits.find(found[1], "")[0] if ask_database else visits.last_seen.get(found[1])
+        return visits.find(found[1], "")[0] if ask_database else visits.last_seen(found[1])
     except Http404:
         return None
     except (DatabaseError, InterfaceError):
-        return visits.last_seen.get(found[1])
+        return visits.last_seen(found[1])
 
 
 def _page(template: str, status: int, study: Study | None, **context: object) -> HttpResponse:
@@ -49,14 +49,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def not_saved(request: HttpRequest, study: Study | None) -> HttpResponse:
-    """Needs no database. It holds what was sent, and a button that sends it again."""
+    """Returns a page with what was sent, and a button that sends it again. It needs no database."""
     kept = [(name, value) for name, value in request.POST.items() if KEPT_FIELDS.fullmatch(name)]
     token = get_token(request)
     return _page("survey/not_saved.html", 503, study, kept=kept, action=request.path, token=token)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """A form can outlive its token, which changes with each login and each new person."""
+    """Handles a form that outlived its token, which changes with each login and each new person."""
     match, response = request.resolver_match, None
     has_cookies = request.COOKIES.keys() & {COOKIE, settings.CSRF_COOKIE_NAME}
     if match and match.app_name == "survey" and has_cookies:

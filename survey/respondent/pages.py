@@ -1,19 +1,14 @@
 """What the respondent's pages show, for real visits and for the preview alike."""
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
-from django.utils.html import escape
+from django.utils.functional import SimpleLazyObject
 
 from survey.models import Item, Respondent, Study
 from survey.respondent.questions import Question, choices
-
-# Templates leave these for what differs between respondents. Escaping keeps them out of texts.
-SLOT = re.compile(r"<!--(\w+)-->")
 
 
 def origin_of(request: HttpRequest) -> str:
@@ -30,28 +25,12 @@ class Pages:
     """It names one person's forms and fields, so that no browser fills in or sends another's."""
     preview: bool = False
 
-    def show(
-        self,
-        template: str,
-        status: int = 200,
-        slots: dict[str, str] | None = None,
-        **context: object,
-    ) -> HttpResponse:
-        """`slots` hold markup, which may have slots of its own."""
-        filled = {"run": self.run} | (slots or {})
-
-        def fill(slot: re.Match[str]) -> str:
-            return (
-                get_token(self.request) if slot[1] == "token" else SLOT.sub(fill, filled[slot[1]])
-            )
-
-        return HttpResponse(SLOT.sub(fill, self._part(template, **context)), status=status)
-
-    def _part(self, template: str, **context: object) -> str:
-        study = self.study
-        # A study is equal to any other with its id, so what can change is part of the key.
-        version = study.revision, study.status, study.simulated, study.takes_respondents
-        return _rendered(template, study, version, base=self.base, preview=self.preview, **context)
+    def show(self, template: str, status: int = 200, **context: object) -> HttpResponse:
+        context |= {"study": self.study, "base": self.base, "run": self.run}
+        # Lazy, so that a page without a form sets no cookie.
+        token = SimpleLazyObject(lambda: get_token(self.request))
+        context |= {"preview": self.preview, "csrf_token": token}
+        return HttpResponse(render_to_string(f"survey/{template}.html", context), status=status)
 
     def to(self, step: str = "") -> HttpResponse:
         return HttpResponseRedirect(self.base + step)
@@ -72,21 +51,10 @@ class Pages:
     def questions(
         self, respondent: Respondent, number: int, questions: list[Question]
     ) -> HttpResponse:
-        offered = tuple(choices(self.study).items())
-        cards = (
-            self._part(
-                "_question",
-                item=q.item,
-                number=q.number,
-                choice=q.choice,
-                unanswered=q.unanswered,
-                choices=offered,
-            )
-            for q in questions
-        )
         return self.show(
             "page",
-            slots={"questions": "".join(cards)},
+            questions=questions,
+            choices=list(choices(self.study).items()),
             number=number,
             page_count=len(respondent.pages),
             practice=questions[0].item.role == Item.Role.PRACTICE,
@@ -107,7 +75,7 @@ class Pages:
         return self._with_code("next_person", code, resume=resume)
 
     def withdraw(self, code: str, resume: int = 0) -> HttpResponse:
-        """`resume` is the page at which someone under way goes on."""
+        """Returns the withdrawal form. `resume` is the page at which its sender can go on."""
         outcome = self.request.GET
         problem = "expired" if "expired" in outcome else ""
         if "unknown" in outcome:
@@ -118,9 +86,4 @@ class Pages:
 
     def _with_code(self, template: str, code: str, **context: object) -> HttpResponse:
         link = self.study.link(origin_of(self.request))
-        return self.show(template, 200, {"code": escape(code), "link": escape(link)}, **context)
-
-
-@lru_cache(maxsize=5000)
-def _rendered(template: str, study: Study, version: object, **context: object) -> str:
-    return render_to_string(f"survey/{template}.html", {"study": study, **context})
+        return self.show(template, 200, code=code, link=link, **context)

@@ -2,18 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import quote
 
+from django.core.cache import cache
 from django.http import QueryDict
 
-from survey.models import Item, Respondent, Study
+from survey.models import Respondent, Study
 from survey.respondent.dealing import showings
 
 SKIP = "skip"
 
 
+class ShownItem(NamedTuple):
+    pk: int
+    role: str
+    question: str
+    picture: str
+    """A data: address. In an <img> no SVG can run a script or load anything."""
+
+
 @dataclass
 class Question:
-    item: Item
+    item: ShownItem
     number: int
     repeat: bool
     choice: str = ""
@@ -32,15 +43,15 @@ def choices(study: Study) -> dict[str, str]:
 def questions_on_page(
     study: Study, respondent: Respondent, page: int, draft: Sequence[str] = ()
 ) -> list[Question]:
-    """Returns them with the respondent's saved answers chosen, or else with those of the draft."""
-    items = study.shown_items
+    """Returns a page's questions with the saved answers chosen, or else those of the draft."""
+    items = _items_at(study, respondent.pages[page - 1])
     questions = [
         Question(items[each.position], each.number, each.repeat)
         for each in showings(respondent.pages[:page])
         if each.page == page
     ]
     if page <= respondent.pages_saved:
-        own = [question.item for question in questions]
+        own = [question.item.pk for question in questions]
         answers = respondent.answers.filter(item__in=own, repeat=questions[0].repeat)
         saved = dict(answers.values_list("item", "value"))
         for question in questions:
@@ -49,6 +60,18 @@ def questions_on_page(
         for question, choice in zip(questions, draft, strict=False):
             question.choice = choice if choice in choices(study) else ""
     return questions
+
+
+def _items_at(study: Study, positions: list[int]) -> dict[int, ShownItem]:
+    keys = {at: f"item:{study.pk}:{study.revision}:{at}" for at in positions}
+    if len(found := cache.get_many(keys.values())) < len(keys):
+        rows = study.items.filter(position__in=positions)
+        for item in rows.only("study", "position", "role", "question", "picture"):
+            # It compresses to half of what base64 does.
+            picture = "data:image/svg+xml," + quote(item.picture, safe=" =:/,;")
+            found[keys[item.position]] = ShownItem(item.pk, item.role, item.question, picture)
+        cache.set_many(found, None)
+    return {at: found[key] for at, key in keys.items()}
 
 
 def take_choices(study: Study, questions: list[Question], sent: QueryDict) -> bool:

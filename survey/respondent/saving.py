@@ -1,62 +1,50 @@
 """A respondent's way through a study: starting it, and saving each page."""
 
-import json
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 from django.db import transaction
+from django.db.models import F, Subquery
 from django.utils import timezone
 
 from survey import exclusion, lifecycle
-from survey.models import Respondent, Study, random_label
+from survey.models import Answer, Respondent, Study, random_label
 from survey.respondent import balance, bursts
 from survey.respondent.dealing import deal, deck_of
 from survey.respondent.questions import Question
-from survey.respondent.visits import digest, execute
+from survey.respondent.visits import by_revision, digest
 from survey.respondent.withdrawal import new_code
 
-# Also the lock on the study, under which no one else starts or fills its quota.
-ADMIT = """
-    UPDATE survey_study SET starts = starts + 1
-    WHERE id = %s AND revision = %s AND state = 'open' AND NOT simulated AND starts < max_starts
-"""
-ENROL = """
-    INSERT INTO survey_respondent (study_id, label, cookie_digest, withdrawal_digest, pages,
-                                   source, pages_saved, seconds, finished, excluded, quick)
-    VALUES (%s, %s, %s, %s, %s, 'collected', 0, '[]', FALSE, '', FALSE)
-    ON CONFLICT (cookie_digest) DO NOTHING
-"""
-# `seen_with`: whoever has a higher id started after this page was saved.
-ADVANCE = """
-    UPDATE survey_respondent SET saves = saves + 1, pages_saved = pages_saved + 1,
-        seconds = %s, finished = %s,
-        quick = %s, seen_with = CASE WHEN %s THEN (SELECT MAX(id) FROM survey_respondent) END
-    WHERE id = %s AND pages_saved = %s AND NOT finished
-"""
-TIME = "UPDATE survey_respondent SET saves = saves + 1, seconds = %s WHERE id = %s AND NOT finished"
-ANSWER = """
-    INSERT INTO survey_answer (respondent_id, item_id, repeat, value, date) VALUES {}
-    ON CONFLICT (respondent_id, item_id, repeat)
-    DO UPDATE SET value = excluded.value, date = excluded.date
-"""
+ADMITTING = Study.objects.filter(
+    state=Study.State.OPEN, simulated=False, starts__lt=F("max_starts")
+)
+UNDER_WAY = Respondent.objects.filter(finished=False)
 
 
 @transaction.atomic
-def start(study: Study, cookie: str) -> None:
-    """Unless this cookie has started already, or the study takes no one new."""
-    if study.is_overdue or not execute(ADMIT, study.pk, study.revision):
-        return
-    load = balance.load(study.locked()) if study.items_per_respondent else {}
-    pages = json.dumps(deal(study, deck_of(study), load, Random()))
-    label = random_label()
-    if not execute(ENROL, study.pk, label, digest(cookie), digest(new_code(cookie, label)), pages):
+def start(study: Study, cookie: str) -> Respondent | None:
+    """Returns the respondent with this cookie, who is added if the study takes anyone new."""
+    row = ADMITTING.filter(pk=study.pk, revision=study.revision)
+    # This also locks the study, so that no one else starts or fills its quota meanwhile.
+    is_admitted = not study.is_overdue and row.update(starts=F("starts") + 1)
+    same_cookie = Respondent.objects.filter(cookie_digest=digest(cookie))
+    if not is_admitted or same_cookie.exists():
+        earlier = same_cookie.first()  # from the first click of two
         transaction.set_rollback(True)
-    elif burst := bursts.count_start(study.pk):
-        execute(
-            "UPDATE survey_study SET burst_starts = burst_starts + %s WHERE id = %s",
-            burst,
-            study.pk,
-        )
+        return earlier
+    load = balance.load(study.locked()) if study.items_per_respondent else {}
+    respondent = Respondent.objects.create(
+        study=study,
+        label=(label := random_label()),
+        cookie_digest=digest(cookie),
+        withdrawal_digest=digest(new_code(cookie, label)),
+        pages=deal(study, by_revision(study, deck_of), load, Random()),
+        saves=0,
+    )
+    if burst := bursts.count_start(study.pk):
+        Study.objects.filter(pk=study.pk).update(burst_starts=F("burst_starts") + burst)
+    return respondent
 
 
 @transaction.atomic
@@ -74,18 +62,21 @@ def save_page(
     is_last, is_subset = page == len(respondent.pages), bool(study.items_per_respondent)
     # Always before the respondent's row, or two could wait for each other.
     locked = study.locked() if is_last and (study.quota or is_subset) else None
-    marks = is_last, is_last and quick, is_subset and not is_last
-    is_new = execute(ADVANCE, json.dumps(respondent.seconds), *marks, respondent.pk, page - 1)
+    changes: dict[str, Any] = {"seconds": respondent.seconds} if study.record_seconds else {}
+    if is_last:
+        changes |= {"finished": True, "quick": quick, "seen_with": None}
+    elif is_subset:  # whoever has a higher id started after this page was saved
+        changes["seen_with"] = Subquery(Respondent.objects.order_by("-pk").values("pk")[:1])
+    row = UNDER_WAY.filter(pk=respondent.pk, pages_saved=page - 1)
+    is_new = row.update(saves=F("saves") + 1, pages_saved=page, **changes)
     if not is_new and not save_seconds(respondent):  # finished or withdrawn in another tab
         return False
-    today = timezone.now().date().isoformat()
-    execute(
-        ANSWER.format(", ".join(["(%s, %s, %s, %s, %s)"] * len(questions))),
-        *(
-            cell
-            for q in questions
-            for cell in (respondent.pk, q.item.pk, q.repeat, q.answer, today)
-        ),
+    common = {"respondent_id": respondent.pk, "date": timezone.now().date()}
+    Answer.objects.bulk_create(
+        [Answer(item_id=q.item.pk, repeat=q.repeat, value=q.answer, **common) for q in questions],
+        update_conflicts=True,
+        unique_fields=["respondent", "item", "repeat"],
+        update_fields=["value", "date"],
     )
     respondent.pages_saved = max(respondent.pages_saved, page)
     if (reasons := _exclusion(study, respondent)) or respondent.excluded or not is_new:
@@ -99,12 +90,13 @@ def save_page(
 
 def save_seconds(respondent: Respondent) -> bool:
     """Returns whether the respondent is still under way. It also locks their row."""
-    return bool(execute(TIME, json.dumps(respondent.seconds), respondent.pk))
+    row = UNDER_WAY.filter(pk=respondent.pk)
+    return bool(row.update(saves=F("saves") + 1, seconds=respondent.seconds))
 
 
 def _exclusion(study: Study, respondent: Respondent) -> str:
     """Applies the rules to the pages saved so far, since the unfinished can be counted too."""
-    checks = exclusion.checks_of(study)
+    checks = by_revision(study, exclusion.checks_of)
     given: dict[bool, dict[int, int | None]] = {False: {}, True: {}}
     if checks or study.min_consistency:
         answers = respondent.answers.values_list("item__position", "repeat", "value")

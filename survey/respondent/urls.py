@@ -1,6 +1,6 @@
 from django.urls import path
 
-from survey.respondent import picture_views, views
+from survey.respondent import views
 
 app_name = "survey"
 urlpatterns = [
@@ -9,5 +9,4 @@ urlpatterns = [
     path("thanks/", views.thanks, name="thanks"),
     path("next/", views.next_person, name="next_person"),
     path("withdraw/", views.withdraw, name="withdraw"),
-    path("pictures/<slug:digest>.svg", picture_views.picture, name="picture"),
 ]

@@ -46,7 +46,7 @@ def _visit(view: View) -> View:
             if request.method != "POST":
                 raise
             request_logger.exception("")
-            response = not_saved(request, visits.last_seen.get(slug))
+            response = not_saved(request, visits.last_seen(slug))
         response["Cache-Control"] = "private, no-store"
         return response
 
@@ -84,8 +84,7 @@ def _start(pages: Pages) -> HttpResponse:
     if "CSRF_COOKIE" not in request.META:
         get_token(request)
     secret = salted_hmac(study.slug, request.META["CSRF_COOKIE"], algorithm="sha256").hexdigest()
-    saving.start(study, secret)
-    response = _resume(pages, respondent := visits.find(study.slug, secret)[1])
+    response = _resume(pages, respondent := saving.start(study, secret))
     if respondent:
         Bookmark(secret, stopwatch.start(respondent.seconds), study.revision).give(
             response, pages.base

@@ -1,66 +1,71 @@
 """Finding a request's study and respondent in one query.
 
-A study's settings, items and rendered parts stay in this process for as long as its row says that
-they hold. The respondent's path uses SQL, since building a query costs the ORM more than a page.
+What follows from a study's design is kept in Django's cache for as long as its revision stays the
+same. The cache gives each request a copy of its own.
 """
 
 import hashlib
-import json
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
-from django.db import connection
+from django.core.cache import cache
+from django.db.models import QuerySet
 from django.http import Http404
 
 from survey.models import Respondent, Study
 
-VISIT = """
-    SELECT s.id, s.revision, s.state, s.simulated, s.last_day, s.quota, s.starts >= s.max_starts,
-           r.id, r.pages, r.pages_saved, r.seconds, r.finished, r.withdrawal_digest,
-           r.label, r.excluded
-    FROM survey_study s
-    LEFT JOIN survey_respondent r ON r.cookie_digest = %s AND r.study_id = s.id
-    WHERE s.slug = %s
-"""
-# For error pages, which need a study's words when the database cannot be reached.
-last_seen: dict[str, Study] = {}
+# These can change while the revision stays the same, so every request reads them.
+CURRENT = "id", "slug", "revision", "state", "simulated", "starts", "last_day", "quota"
+OWN = "id", "label", "pages", "pages_saved", "seconds", "finished", "excluded", "withdrawal_digest"
+
+STUDIES: QuerySet[Study, Any] = Study.objects.values(*CURRENT)
+RESPONDENTS = Respondent.objects.values(*OWN, *(f"study__{name}" for name in CURRENT))
+
+Made = TypeVar("Made")
 
 
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def execute(sql: str, *parameters: Any) -> int:
-    """Returns how many rows it changed."""
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return int(cursor.rowcount)
-
-
 def find(slug: str, cookie: str) -> tuple[Study, Respondent | None]:
-    """The study is shared between requests, and must not be changed."""
-    with connection.cursor() as cursor:
-        cursor.execute(VISIT, [digest(cookie), slug])
-        row = cursor.fetchone()
-    if row is None:
-        raise Http404
-    study = last_seen[slug] = _study(*row[:7])
-    key, pages, saved, seconds, finished, withdrawal, label, excluded = row[7:]
-    if key is None:
-        return study, None
-    respondent = Respondent(key, study.pk, label=label, pages=json.loads(pages), pages_saved=saved)
-    respondent.seconds, respondent.finished = json.loads(seconds), bool(finished)
-    respondent.withdrawal_digest, respondent.excluded = withdrawal, excluded
-    return study, respondent
+    """Returns the study and the respondent who has this cookie. Save neither of them whole."""
+    for row in RESPONDENTS.filter(cookie_digest=digest(cookie)) if cookie else ():
+        if row["study__slug"] == slug:
+            study = _study({name: row[f"study__{name}"] for name in CURRENT})
+            return study, Respondent(study_id=study.pk, **{name: row[name] for name in OWN})
+    for current in STUDIES.filter(slug=slug):
+        return _study(current), None
+    raise Http404
 
 
-@lru_cache(maxsize=64)
-def _study(
-    key: int, revision: str, state: str, simulated: int, day: Any, quota: Any, capped: int
-) -> Study:
-    if (study := Study.objects.filter(pk=key).first()) is None:
-        raise Http404
-    # The row may have changed again, and this key may come back.
-    study.state, study.simulated, study.last_day, study.quota = state, bool(simulated), day, quota
-    study.starts = study.max_starts if capped else 0
+def by_revision(study: Study, make: Callable[[Study], Made]) -> Made:
+    """Returns `make(study)`, which must depend on the design alone."""
+    key = f"{make.__name__}:{study.pk}:{study.revision}"
+    return cast(Made, cache.get_or_set(key, lambda: make(study), None))
+
+
+def last_seen(slug: str) -> Study | None:
+    """Returns the study as this process last read it. It needs no database."""
+    return cast(Study | None, cache.get(f"study:{slug[:100]}"))
+
+
+def see_open_studies() -> None:
+    """Reads them now, so that error pages have their words if the database fails later."""
+    for current in STUDIES.filter(state=Study.State.OPEN):
+        with suppress(Http404):  # deleted just now
+            _study(current)
+
+
+def _study(current: Mapping[str, Any]) -> Study:
+    study = last_seen(current["slug"])
+    if not study or (study.pk, study.revision) != (current["id"], current["revision"]):
+        study = Study.objects.defer("tally", "withdrawal_receipts").filter(pk=current["id"]).first()
+        if not study:
+            raise Http404
+        cache.set(f"study:{study.slug}", study, None)
+        return study
+    for name, value in current.items():
+        setattr(study, name, value)
     return study

@@ -112,7 +112,7 @@ def test_the_first_page_is_light_and_asks_no_other_host(browser, server, spare_l
     page.goto(spare_link)
     page.get_by_role("button").click()
     page.wait_for_url("**/1/", wait_until="networkidle")
-    assert sum(request.url.endswith(".svg") for request in requests) == 4
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 4
     assert all(request.url.startswith(server.url) for request in requests)
     sizes = [request.sizes() for request in requests]
     total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)

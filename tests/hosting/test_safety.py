@@ -142,9 +142,7 @@ def test_no_form_breaks_a_page_or_stores_a_wrong_answer(make_study, client, seed
             client.cookies["respondent"] = (
                 client.cookies["respondent"].value[:64] + "~" + choose(odd[:7])
             )
-        path = choose(
-            ["1/", "1/", "2/", "0/", "9" * 30 + "/", "withdraw/", "next/", "pictures/x.svg"]
-        )
-        assert client.post("/s/small/" + path, form).status_code in {200, 302, 405}
+        path = choose(["1/", "1/", "2/", "0/", "9" * 30 + "/", "withdraw/", "next/"])
+        assert client.post("/s/small/" + path, form).status_code in {200, 302}
     assert set(Answer.objects.values_list("value", flat=True)) <= {1, 4}
     assert Answer.objects.count() == [0, 2, 3][Respondent.objects.get().pages_saved]

@@ -22,7 +22,7 @@ def test_the_demo_from_an_empty_folder_and_after_a_restart(tmp_path):
         status, page = respondent.answer(1)
         assert status == 200 and "Page 2 of 5" in page
         files = re.findall(r'"(/\S+\.(?:css|svg))"', page)
-        assert [respondent.get(file)[0] for file in files] == [200] * 5
+        assert [respondent.get(file)[0] for file in files] == [200] and page.count("<img") == 4
         assert "DEBUG" not in respondent.get("/absent/")[1]
         if (maps := Path(f"/proc/{server.children[0].pid}/maps")).exists():
             assert "numpy" not in maps.read_text()

@@ -1,11 +1,13 @@
 import re
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from django.test import Client
 
-from survey.models import Answer, Respondent, Study
-from survey.respondent import saving
-from tests.support import form_of
+from survey.models import Answer, Item, Respondent, Study
+from survey.respondent import saving, visits
+from tests.support import form_of, pictures_in
 
 FIRST, SECOND = {"q1": "1", "q2": "2"}, {"q3": "4"}
 
@@ -126,7 +128,7 @@ def test_the_other_buttons_keep_choices_without_finishing(started, button, step)
 
 def test_a_page_is_saved_whole_or_not_at_all(started, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(saving, "ANSWER", "INSERT INTO no_such_table VALUES {}")
+        patch.setattr(saving, "_exclusion", Mock(side_effect=OperationalError))  # the last step
         response = started.post("/s/small/1/", FIRST | {"PROLIFIC_PID": "marked"})
     assert response.status_code == 503 and "not saved" in response.text
     assert stored() == [] and Respondent.objects.get().pages_saved == 0
@@ -145,10 +147,10 @@ def test_only_those_under_way_can_answer_a_study_that_is_not_open(started, state
 
 def test_nothing_sent_gives_away_a_recipe(started):
     response = started.get("/s/small/1/")
-    pictures = [started.get(url) for url in re.findall(r'<img src="(.+?)"', response.text)]
-    assert [picture["Content-Type"] for picture in pictures] == ["image/svg+xml"] * 2
-    for each in (response, *pictures):
-        assert not re.search(r"\b(flat|pair|uniform|blobs|std|seed|ncdc|script)\b", each.text, re.I)
+    pictures = pictures_in(response.text)
+    assert pictures == list(Item.objects.values_list("picture", flat=True)[:2])
+    for each in (response.text, *pictures):
+        assert not re.search(r"\b(flat|pair|uniform|blobs|std|seed|ncdc|script)\b", each, re.I)
 
 
 def test_a_form_without_its_cookie_is_told_why(study):
@@ -185,7 +187,33 @@ def test_other_expired_forms_come_back_undone(study):
 def test_a_page_costs_a_fixed_few_queries(started, django_assert_max_num_queries):
     started.get("/s/small/1/")
     with django_assert_max_num_queries(1):
-        picture = re.search(r'<img src="(.+?)"', started.get("/s/small/1/").text)[1]
+        started.get("/s/small/1/")
+    started.post("/s/small/1/", FIRST)
+    started.get("/s/small/2/")
     with django_assert_max_num_queries(5):  # two are the transaction's
-        started.post("/s/small/1/", FIRST)
-    assert "immutable" in started.get(picture)["Cache-Control"]
+        started.post("/s/small/2/", SECOND)
+
+
+def test_every_save_is_counted(started):
+    for saves, (page, form) in enumerate([(1, FIRST), (1, FIRST), (2, SECOND)], 1):
+        started.post(f"/s/small/{page}/", form)
+        assert Respondent.objects.get().saves == saves
+
+
+def test_a_stored_picture_stays_inside_its_attribute(started):
+    svg = """<svg a="#é%41" b='&amp;'>"><script>\n</script></svg>"""
+    Item.objects.update(picture=svg)
+    page = started.get("/s/small/1/").text
+    assert pictures_in(page) == [svg] * 2 and "<script" not in page
+
+
+def test_a_cookie_counts_only_in_its_own_study(started, make_study):
+    make_study(slug="other")
+    assert started.post("/s/other/1/", FIRST).url == "/s/other/" and stored() == []
+
+
+def test_error_pages_know_a_study_that_this_process_never_served(make_study, client, monkeypatch):
+    make_study('language = "de"\nwords.not_saved = "Nicht gespeichert"\n')
+    visits.see_open_studies()
+    monkeypatch.setattr(visits, "find", Mock(side_effect=OperationalError))
+    assert "Nicht gespeichert" in client.post("/s/small/1/", FIRST).text

@@ -1,5 +1,4 @@
 import random
-import re
 from collections import Counter
 from itertools import chain
 
@@ -8,9 +7,9 @@ from django.test import Client
 
 from survey.design import pictures
 from survey.models import Respondent
-from survey.respondent import saving, stopwatch, visits
+from survey.respondent import saving, stopwatch
 from survey.respondent.questions import questions_on_page
-from tests.support import code_on, form_of, take_part, text_of
+from tests.support import code_on, form_of, pictures_in, take_part, text_of
 
 ITEM = '[[items]]\nname = "%s"\nfamily = "exponential"\nn = 20\n%s\n'
 
@@ -28,12 +27,12 @@ def many(make_study, monkeypatch):
 
 
 def pictures_on(response):
-    return re.findall(r"pictures/(\w+)\.svg", response.text)
+    return pictures_in(response.text)
 
 
 def test_a_random_order_is_stable_and_recorded(many, client, export):
     study = many(12, 'order = "random"\nitems_per_page = 5')
-    names = dict(study.items.values_list("picture_digest", "name"))
+    names = dict(study.items.values_list("picture", "name"))
     client.post("/s/small/")
     seen = []
     for page in (1, 2, 3):
@@ -42,15 +41,14 @@ def test_a_random_order_is_stable_and_recorded(many, client, export):
         client.post(f"/s/small/{page}/", {f"q{n}": n % 4 + 1 for n in range(1, 13)})
     rows = sorted(export("responses"), key=lambda row: int(row["order"]))
     assert [(row["item"], int(row["answer"]), int(row["page"])) for row in rows] == [
-        (names[digest], (index + 1) % 4 + 1, index // 5 + 1) for index, digest in enumerate(seen)
+        (names[svg], (index + 1) % 4 + 1, index // 5 + 1) for index, svg in enumerate(seen)
     ]
     Client().post("/s/small/")
     assert len({str(person.pages) for person in Respondent.objects.all()}) == 2
 
 
 def start(study, cookie):
-    saving.start(study, cookie)
-    return visits.find(study.slug, cookie)[1]
+    return saving.start(study, cookie)
 
 
 def answer_pages(study, respondent, pages):

@@ -78,10 +78,8 @@ def test_an_import_is_deleted_only_through_its_own_study(
 
 
 def test_a_draft_shows_visitors_nothing(study, client):
-    picture = f"/s/small/pictures/{study.items.first().picture_digest}.svg"
-    assert client.get(picture).status_code == 200
+    assert "Small" in client.get("/s/small/").text
     Study.objects.update(state="draft")
-    assert client.get(picture).status_code == 404
     for path in ("", "1/", "thanks/", "withdraw/"):
         assert "Small" not in client.get(f"/s/small/{path}", follow=True).text
 

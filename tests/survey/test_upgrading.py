@@ -10,7 +10,7 @@ from importlib import import_module
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
-from tests.support import Visitor, records, run, serving
+from tests.support import Visitor, pictures_in, records, run, serving
 
 DEFINITION = """# a comment
 title = "Old"
@@ -60,7 +60,7 @@ def test_from_version_0_1(tmp_path):
         under_way = Visitor(server.url)
         under_way.set_cookie("respondent", "cookie")
         assert "Page 2 of 2" in under_way.get("/s/old/")[1]
-        assert under_way.get("/s/old/pictures/c.svg")[1] == "<svg>c</svg>"
+        assert pictures_in(under_way.get("/s/old/")[1]) == ["<svg>c</svg>"]
         code = re.search(r"(\w{4}-){3}\w{4}", under_way.post("/s/old/2/", q3=2)[1])[0]
         assert [list(row.values()) for row in records(server.export("ratings", "old"))] == [
             ["r1", "4", "", "2"],

@@ -4,11 +4,12 @@ import re
 from unittest.mock import Mock
 
 import pytest
+from django.core.cache import cache
 from django.db import OperationalError
 from django.test import Client
 
 from survey.models import Study
-from survey.respondent import saving, visits
+from survey.respondent import saving
 from survey.respondent.words import WORDS, say
 from survey.templatetags.wording import linked
 from tests.conftest import SMALL
@@ -23,7 +24,7 @@ def failing_requests():
         lambda: Client().post("/s/small/withdraw/", {"code": "x" * 200_000}),
         lambda: Client().post("/s/small/", "a=&" * 3000, "application/x-www-form-urlencoded"),
     ):
-        visits.last_seen.clear()
+        cache.clear()
         yield request()
 
 
