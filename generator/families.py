@@ -43,11 +43,11 @@ class Family(BaseModel):
     @property
     @abstractmethod
     def size(self) -> int:
-        """How many values `sample` gives."""
+        """The number of values that `sample` returns."""
 
     @abstractmethod
     def draw(self) -> Values:
-        """The values before outliers and rounding; the same on every call."""
+        """Return the values before outliers and rounding. They are the same on every call."""
 
     def sample(self) -> Values:
         with np.errstate(all="ignore"):  # binning refuses what overflowed

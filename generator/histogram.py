@@ -1,4 +1,4 @@
-"""Binning."""
+"""Counting values into the bins of a histogram."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Histogram:
 
 
 def bin_values(values: NDArray[np.float64], bins: int) -> Histogram:
-    """Equal bins from the smallest value to the largest."""
+    """Return the counts in equal bins from the smallest value to the largest."""
     if not (np.abs(values) <= MAX_MAGNITUDE).all():
         raise InputError(f"its values go beyond ±{MAX_MAGNITUDE:g}; use smaller parameters")
     try:

@@ -1,4 +1,4 @@
-"""Between arrays and a stimulus's stored fields."""
+"""Writing values and their picture into a stimulus's fields, and reading the values back."""
 
 import hashlib
 
@@ -19,6 +19,7 @@ def fill(stimulus: Stimulus, values: NDArray[np.float64], bins: int, picture: st
 
 
 def bars_digest(histogram: Histogram, tallest: int) -> str:
+    """Return a digest of all that a picture is drawn from, so that the picture can be reused."""
     drawn_from = histogram.counts.tobytes() + histogram.edges.tobytes() + str(tallest).encode()
     return hashlib.sha256(drawn_from).hexdigest()
 

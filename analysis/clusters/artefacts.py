@@ -9,10 +9,10 @@ FEW_ROWS = 10
 
 
 def pull_in(column: Floats) -> Floats:
-    """Narrows each gap in the tails to the range of the middle 98%, at most.
+    """Return the column with no gap in its tails wider than the range of the middle 98%.
 
-    Otherwise one slip, such as 9999 for a missing value, would flatten its column. Clipping
-    would pile a heavy tail up into a cluster.
+    Otherwise one slip, such as 9999 for a missing value, would flatten its column. Clipping would
+    pile a heavy tail up into a cluster.
     """
     ordered, near = np.sort(column), column.copy()
     skipped = max(len(column) // 100, int(len(column) >= 20))
@@ -27,7 +27,7 @@ def pull_in(column: Floats) -> Floats:
 
 
 def unround(values: Floats) -> Floats:
-    """Rounding leaves gaps that are no valleys, so each tied value is spread over its step."""
+    """Return the rows with ties spread over their rounding step, whose gaps are no valleys."""
     # Values that differ only in their last digits, as 0.1 + 0.2 and 0.3 do, are tied too.
     grain: Floats = np.ldexp(1.0, np.frexp(np.ptp(values, axis=0))[1] - 36)
     values = np.rint(values / grain) * grain
@@ -55,13 +55,13 @@ def unround(values: Floats) -> Floats:
 
 
 def _is_scale(column: Floats) -> bool:
-    """Whether four values follow each other in even steps, as ratings and counts do."""
+    """Return whether four values follow each other in even steps, as ratings and counts do."""
     gaps = np.diff(np.unique(column))
     even = np.isclose(gaps[1:], gaps[:-1], rtol=1e-3, atol=0)
     return bool((even[1:] & even[:-1]).any())
 
 
 def _is_fine(column: Floats) -> bool:
-    """Whether the rounding step is small beside the usual gap between neighbouring values."""
+    """Return whether the rounding step is small beside the usual gap between neighbours."""
     gaps = np.diff(np.unique(column))
     return bool(len(gaps) and 10 * gaps.min() < np.median(gaps))

@@ -10,11 +10,11 @@ from analysis.arrays import Floats, Ints
 from analysis.clusters.artefacts import pull_in, unround
 from analysis.clusters.curves import Curves, nearest, score, uniform_box
 from analysis.clusters.rules import gap_curve, gap_rule, reference_rule, separated
-from analysis.methods.states import States, midway, states_between, thinned
+from analysis.methods.states import States, binary_exponent, midway, states_between, thinned
 from analysis.methods.sweep import MAX_K, Sample
 
 REFERENCES = 99
-# Of more values, this many are taken, evenly spaced in rank: for the curves, and for the valleys.
+# The curves, and the search for valleys, take at most this many values, evenly spaced in rank.
 CURVE_VALUES = 300
 MOST_VALUES = 5000
 GRID = 2**20
@@ -38,16 +38,16 @@ class _Line:
 
     ordered: Floats
     points: Floats
-    """Ascending from −1/2 to 1/2, of shape (n, 1)."""
+    """The values, scaled to ascend from −1/2 to 1/2, in shape (n, 1)."""
     mirrored: bool
     curves: Curves
     references: Floats
-    """ln C and the log error of uniform samples, of shape (2, B, K)."""
+    """ln C and the log error of uniform samples, in shape (2, references, K)."""
 
     @classmethod
     def of(cls, sample: Sample) -> "_Line":
         values = thinned(sample.ordered, MOST_VALUES)
-        unit = pull_in(np.ldexp(values, -np.frexp(np.abs(values).max())[1]))
+        unit = pull_in(np.ldexp(values, -binary_exponent(values)))
         # On a grid, the last digits of the values decide nothing.
         steps = np.rint((unit - unit[0]) / (unit[-1] - unit[0] or 1) * GRID)
         mirror = GRID - steps[::-1]
@@ -75,7 +75,7 @@ def _curves(ordered: Floats, max_k: int) -> Curves:
 
 @lru_cache(maxsize=CURVE_VALUES)
 def _references(n: int) -> Floats:
-    """C does not depend on the scale, and every line has the same range, so only n matters."""
+    """Return the curves of uniform samples of size n. They serve every line, since all span 1."""
     samples = (np.sort(uniform_box(np.ones(1), n, seed)[:, 0]) for seed in range(REFERENCES))
     curves = [_curves(each, max(min(MAX_K, n // 2), 1)) for each in samples]
     return np.array([[each.log_contrast for each in curves], [each.log_error for each in curves]])

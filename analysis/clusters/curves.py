@@ -15,17 +15,17 @@ MOST_CONTRAST = 1e6
 
 @dataclass(frozen=True)
 class Curves:
-    """Position k − 1 holds the value for k clusters."""
+    """The maps of a sweep and their scores. Position k − 1 holds those for k clusters."""
 
     centers: tuple[Floats, ...]
     log_contrast: Floats
-    """NaN for one cluster, where there is no other centre."""
+    """ln C. It is NaN for one cluster, where there is no other centre."""
     log_error: Floats
     """ln of the mean squared distance to the nearest centre."""
 
 
 def nearest(points: Floats, centers: Floats) -> tuple[Ints, Floats, Floats]:
-    """Each point's centre, its distance r to that, and its distance R to the next nearest."""
+    """Return each point's centre, its distance r to that, and its distance R to the next one."""
     labels, (own, other) = np.empty(len(points), np.intp), np.empty((2, len(points)))
     for start in range(0, len(points), BLOCK):
         rows = slice(start, start + BLOCK)
@@ -39,7 +39,7 @@ def nearest(points: Floats, centers: Floats) -> tuple[Ints, Floats, Floats]:
     return labels, np.sqrt(np.maximum(own + norms, 0)), np.sqrt(np.maximum(other + norms, 0))
 
 
-def contrast(own: Floats, other: Floats, index: str = "sums") -> float:
+def contrast_index(own: Floats, other: Floats, index: str = "sums") -> float:
     if index == "sums":
         return float(other.sum() / max(own.sum(), other.sum() / MOST_CONTRAST, 1e-300))
     # A point alone in its cluster is its centre, and has no ratio.
@@ -52,14 +52,14 @@ def score(points: Floats, maps: Iterable[Floats], index: str = "sums") -> Curves
     for centers in maps:
         _, own, other = nearest(points, centers)
         kept.append(centers)
-        contrasts.append(max(contrast(own, other, index), 1) if len(centers) > 1 else np.nan)
+        contrasts.append(max(contrast_index(own, other, index), 1) if len(centers) > 1 else np.nan)
         errors.append(np.square(own).mean())
     least = max(errors[0] / MOST_CONTRAST**2, 1e-300)
     return Curves(tuple(kept), np.log(contrasts), np.log(np.maximum(errors, least)))
 
 
 def contrast_curves(points: Floats, max_k: int, index: str = "sums") -> Curves:
-    """Of points of shape (n, m), centred and in random order."""
+    """Return the curves of points of shape (n, m), which are centred and in random order."""
     return score(points, fit_maps(points, range(1, max_k + 1)), index)
 
 
@@ -68,12 +68,12 @@ def uniform_box(sides: Floats, rows: int, seed: int) -> Floats:
 
 
 def upper_half(max_k: int) -> range:
-    """The paper's "great k values"."""
+    """Return the k above K/2, which the paper calls the "great k values"."""
     return range(max(max_k // 2 + 1, 2), max_k + 1)
 
 
 def regression(log_contrast: Floats) -> tuple[float, float] | None:
-    """The slope and intercept of ln C on ln k, over k > K/2."""
+    """Return the slope and intercept of ln C on ln k over k > K/2, or None for too few k."""
     ks = np.array(upper_half(len(log_contrast)))
     if len(ks) < 2:
         return None

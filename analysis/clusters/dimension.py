@@ -15,17 +15,18 @@ MOST_DIMENSIONS = 12
 FEWEST_ROWS = 30
 # Not even a line has so high an ln C.
 HIGHEST_LEVEL = 2.5
-# As a share of the squared error that the finest map leaves.
+# Components are thin below this share of the squared error that the finest map leaves.
 THIN = 0.05
 CUBES = 2
 
 
 def level_of(log_contrast: Floats) -> float:
+    """Return the mean of ln C over k > K/2."""
     return float(log_contrast[np.array(upper_half(len(log_contrast))) - 1].mean())
 
 
 def visible_rank(points: Floats, log_error: float) -> int:
-    """The principal components, less the last ones if they are too thin for the map to see.
+    """Return the number of principal components that are thick enough for the map to see.
 
     Bell-shaped data have a lower level than a cube, and would otherwise gain a dimension.
     """
@@ -34,7 +35,7 @@ def visible_rank(points: Floats, log_error: float) -> int:
 
 
 def dimension(level: float, rows: int, max_k: int, rank: int, index: str) -> float | None:
-    """That of the uniform cube with the same level, at most `rank`. None if it is above 12."""
+    """Return the dimension of a uniform cube with this level, up to `rank`, or None above 12."""
     above = np.inf
     for m in range(1, min(rank, MOST_DIMENSIONS + 1) + 1):
         below = _cube_level(m, rows, max_k, index)

@@ -40,6 +40,8 @@ def _contrast(evidence: Evidence) -> Cells:
 
 
 def _map_of(count: Callable[[Evidence], int | np.intp]) -> Callable[[Evidence], Cells]:
+    """Return a method that takes each cell of the map for k = `count(evidence)` as a cluster."""
+
     def pick(evidence: Evidence) -> Cells:
         k = count(evidence)
         return evidence.curves.centers[k - 1], np.arange(k)
@@ -88,14 +90,14 @@ class Clustering:
     dimension: float | None
     """The number of independent variables; None where it cannot be told, and `notes` says why."""
     slope: float | None
-    """The paper's: of ln C on ln k, over k > K/2."""
+    """The slope of ln C on ln k over k > K/2, which the paper reports."""
     labels: Ints
-    """For each row, 0 … k − 1. The largest cluster is 0."""
+    """Each row's cluster, from 0 for the largest to k − 1."""
     sizes: tuple[int, ...]
     scaling: str
     max_k: int
     constant_columns: tuple[int, ...]
-    """Left out, by index."""
+    """The indices of the columns that were left out because they never vary."""
     notes: tuple[str, ...]
 
 
@@ -123,6 +125,7 @@ def gather(
     index: str = "sums",
     track: Track = untracked,
 ) -> Evidence:
+    """Check and prepare the table, and return the evidence that every method reads."""
     _check_choice("scaling", scaling, SCALINGS)
     _check_choice("index", index, INDICES)
     if max_k is not None and max_k not in range(2, HIGHEST_MAX_K + 1):
@@ -136,6 +139,7 @@ def gather(
 
 
 def conclude(evidence: Evidence, method: str) -> Clustering:
+    """Return one method's clusters, with the dimension and any notes for the user."""
     _check_choice("method", method, TABLE_METHODS)
     data, notes = evidence.data, []
     centers, groups = TABLE_METHODS[method].pick(evidence)
@@ -173,7 +177,7 @@ def conclude(evidence: Evidence, method: str) -> Clustering:
 
 
 def _dimension(evidence: Evidence, clusters: int) -> tuple[float | None, str]:
-    """With the reason, in case there is none."""
+    """Return the dimension, and the reason to give if it is None."""
     rows, rank = evidence.data.points.shape
     if rows < FEWEST_ROWS or evidence.data.distinct < 2 * evidence.max_k:
         return None, "There are too few different rows to tell the dimension."

@@ -29,7 +29,7 @@ def untracked(steps: Sequence[int], stage: str) -> Iterable[int]:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Position k − 1 of a curve holds the value for k clusters."""
+    """The curves of a prepared table. Position k − 1 of each holds the value for k clusters."""
 
     data: Prepared
     max_k: int
@@ -45,7 +45,7 @@ class Evidence:
 
     @cached_property
     def tested(self) -> Curves:
-        """Of the rows that are compared with references."""
+        """The curves of the rows that are compared with references."""
         if len(self.data.points) <= TEST_ROWS:
             return self.curves
         return contrast_curves(self.data.points[:TEST_ROWS], self.max_k, self.index)
@@ -62,7 +62,7 @@ class Evidence:
 
     @cached_property
     def gap(self) -> tuple[Floats, Floats]:
-        """Its box spans the range of each principal component."""
+        """Gap(k) and its standard error, against boxes that span each principal component."""
         boxes = self._boxes(np.ptp(self.data.points[:TEST_ROWS], axis=0), "Gap")
         return gap_curve(self.tested.log_error, np.array([each.log_error for each in boxes]))
 
@@ -81,13 +81,13 @@ class Evidence:
 
     @cached_property
     def jumps(self) -> Floats:
-        """Of Sugar and James (2003): the steps in distortion^(−m/2), over its largest value."""
+        """Sugar and James's (2003) steps in distortion^(−m/2), as shares of its largest value."""
         logs = -self.data.points.shape[1] / 2 * self.curves.log_error
         return np.asarray(np.diff(np.exp(logs - logs.max()), prepend=0))
 
     @cached_property
     def strengths(self) -> Floats:
-        """Of Tibshirani and Walther (2005): the mean over random splits into halves."""
+        """Tibshirani and Walther's (2005) prediction strength, averaged over random halvings."""
         points, found = self.data.points[:PAIR_ROWS], np.zeros((SPLITS, self.max_k))
         found[:, 0] = 1
         if ks := range(2, min(self.max_k, len(points) // 4) + 1):
@@ -99,7 +99,7 @@ class Evidence:
 
 
 def _silhouette(distances: Floats, labels: Ints) -> float:
-    """scikit-learn's would check and copy the distances again for each k."""
+    """Return the mean silhouette. scikit-learn would check and copy the distances for each k."""
     _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     if len(sizes) == 1:
         return 0
@@ -111,7 +111,7 @@ def _silhouette(distances: Floats, labels: Ints) -> float:
 
 
 def _strength(labels: Ints, predicted: Ints) -> float:
-    """In the worst cluster, the share of pairs that the other half's map also puts together."""
+    """Return the worst cluster's share of pairs that the other half's map also puts together."""
     counts = np.zeros((labels.max() + 1, predicted.max() + 1))
     np.add.at(counts, (labels, predicted), 1)
     sizes = counts.sum(axis=1)

@@ -28,7 +28,7 @@ FEW = 8
 
 
 def join_cells(points: Floats, centers: Floats, depth: float) -> Ints:
-    """For each of the centres, the number of its cluster: 0, 1, …
+    """Return, for each of the centres, the number of its cluster: 0, 1, …
 
     A valley must lie `depth` standard errors below the peaks on both sides.
     """
@@ -40,7 +40,7 @@ def join_cells(points: Floats, centers: Floats, depth: float) -> Ints:
     basis = np.linalg.svd(centers[1:] - centers[0], full_matrices=False)[2].T
     points, centers = points @ basis, centers @ basis
     radius = np.median(nearest(points, centers)[1])
-    heights = [int((_lengths(points - center) <= radius**2).sum()) for center in centers]
+    heights = [int((_squared_lengths(points - center) <= radius**2).sum()) for center in centers]
 
     links = []
     for a, b in _neighbours(centers):
@@ -49,7 +49,9 @@ def join_cells(points: Floats, centers: Floats, depth: float) -> Ints:
         if not (
             sizes[a] and sizes[b] and _has_valley(points, centers[[a, b]], members, toward, depth)
         ):
-            links.append((-min(heights[a], heights[b]), _lengths(centers[a] - centers[b]), a, b))
+            links.append(
+                (-min(heights[a], heights[b]), _squared_lengths(centers[a] - centers[b]), a, b)
+            )
 
     # From the densest link down, so that a cell of strays joins one cluster and bridges no two.
     groups, peaks = np.arange(len(centers)), np.array(heights)
@@ -60,15 +62,14 @@ def join_cells(points: Floats, centers: Floats, depth: float) -> Ints:
     return np.unique(groups, return_inverse=True)[1]
 
 
-def _lengths(vectors: Floats) -> Floats:
-    """Squared."""
+def _squared_lengths(vectors: Floats) -> Floats:
     squares: Floats = np.einsum("...i,...i->...", vectors, vectors)
     return squares
 
 
 def _neighbours(centers: Floats) -> list[tuple[int, int]]:
-    """Gabriel's graph: the pairs with no other centre nearer to their midpoint."""
-    squares = _lengths(centers[:, None] - centers)
+    """Return Gabriel's graph: the pairs with no other centre nearer to their midpoint."""
+    squares = _squared_lengths(centers[:, None] - centers)
     return [
         (a, b)
         for a, b in combinations(range(len(centers)), 2)
@@ -77,24 +78,27 @@ def _neighbours(centers: Floats) -> list[tuple[int, int]]:
 
 
 def _has_valley(points: Floats, ends: Floats, members: Bools, toward: Floats, depth: float) -> bool:
-    """Along a tube, since two cells alone have a waist where they meet even in uniform data."""
+    """Return whether the density has a valley between two centres.
+
+    It looks along a tube, since two cells alone have a waist where they meet, even in uniform data.
+    """
     offsets, line = points - ends[0], ends[1] - ends[0]
-    length = _lengths(line)
+    length = _squared_lengths(line)
     along = offsets @ line
     steps = along[members] / length
     if np.abs(steps - (steps > 0.5)).mean() > LOOSE:
         depth += LOOSE_DEPTH
-    aside = _lengths(offsets) - along**2 / length
+    aside = _squared_lengths(offsets) - along**2 / length
     inside = aside <= np.quantile(aside[members], TUBE) + 1e-9 * length
     positions = (along + toward) / length
-    if _gapes(positions[inside | members]):
+    if _has_gap(positions[inside | members]):
         return True
     # The tube alone would miss where the two cells of a curved cluster meet, off to one side.
-    return _dips(positions[inside], depth) and _dips(positions[members], depth)
+    return _has_dip(positions[inside], depth) and _has_dip(positions[members], depth)
 
 
-def _gapes(positions: Floats) -> bool:
-    """Too few points for counts to show a valley may still leave a gap that chance would not."""
+def _has_gap(positions: Floats) -> bool:
+    """Return whether the middle has a gap too wide for chance, which even few points can show."""
     below, above = positions[positions < 0.5], positions[positions >= 0.5]
     if (n := 2 * min(len(below), len(above), FEW)) < 6:
         return False
@@ -102,8 +106,8 @@ def _gapes(positions: Floats) -> bool:
     return bool((n - 1) * (1 - gap) ** (n - 2) < GAP_CHANCE)
 
 
-def _dips(positions: Floats, depth: float) -> bool:
-    """Whether a window holds clearly fewer points than one on either side of it."""
+def _has_dip(positions: Floats, depth: float) -> bool:
+    """Return whether a window holds clearly fewer points than one on either side of it."""
     reach = BEYOND / BINS + 1e-4  # so that exact centres lie on no bin's edge
     counts = np.histogram(positions, BINS + 2 * BEYOND, (-reach, 1 + reach))[0]
     for width in WINDOWS:
@@ -116,6 +120,9 @@ def _dips(positions: Floats, depth: float) -> bool:
 
 
 def _is_valley(low: Floats, peak: Floats, depth: float) -> bool:
-    """A count's root has a variance of 1/4. The added 1 keeps small counts near the exact test."""
+    """Return whether any low count lies `depth` standard errors below its peak.
+
+    A count's root has a variance of 1/4. The added 1 keeps small counts near the exact test.
+    """
     deep = np.sqrt(2) * (np.sqrt(peak) - np.sqrt(low + 1)) > depth
     return bool((deep & (low <= SHARE * peak)).any())

@@ -23,9 +23,9 @@ class OutcomeTest:
     chi_square: float | None = None
     degrees_of_freedom: int | None = None
     p: float | None = None
-    """From the χ² distribution. None where the expected counts are too small for it."""
+    """The p-value from the χ² distribution, or None if the expected counts are too small."""
     permutation_p: float | None = None
-    """Takes its place there."""
+    """The p-value from shuffling the outcomes, given only where `p` is None."""
 
     @property
     def verdict(self) -> str:
@@ -47,7 +47,7 @@ def _key(cell: str) -> str:
 
 
 def categories(cells: Sequence[str]) -> dict[str, str]:
-    """One spelling for each outcome, whatever its letter case."""
+    """Return one spelling for each outcome, whatever its letter case."""
     found = {_key(cell): " ".join(cell.split()) for cell in sorted(set(cells), reverse=True)}
     found = {key: found[key] for key in sorted(found) if key not in BLANKS}
     if len(found) > MOST_OUTCOMES:
@@ -59,7 +59,7 @@ def categories(cells: Sequence[str]) -> dict[str, str]:
 
 
 def check_outcome(labels: Sequence[int], cells: Sequence[str]) -> OutcomeTest:
-    """Pearson's test, without a continuity correction. `labels` count from 0."""
+    """Return Pearson's test, without a continuity correction. `labels` count from 0."""
     spellings = categories(cells)
     positions = {key: at for at, key in enumerate(spellings)}
     counts = np.zeros((max(labels) + 1, len(spellings)), int)

@@ -18,7 +18,7 @@ class Overview:
     chosen: Clustering
     answers: dict[str, int]
     log_contrast: Floats
-    """For k = 1 … K."""
+    """ln C for k = 1 … K."""
     line: tuple[float, float] | None
     """The paper's regression: its slope and intercept."""
     references: Floats
@@ -27,9 +27,9 @@ class Overview:
     components: Floats
     """A subsample's first two principal components, or its only one."""
     explained: Floats
-    """Their shares of the variance."""
+    """Each component's share of the variance."""
     labels: Ints
-    """The subsample's."""
+    """The cluster of each row of `components`."""
 
 
 def compare(
@@ -41,7 +41,7 @@ def compare(
     others: Iterable[str] = tuple(TABLE_METHODS),
     track: Track = untracked,
 ) -> Overview:
-    """As `estimate_clusters`. Its arguments and its result can be pickled."""
+    """Return what `estimate_clusters` finds, with the counts of the `others` methods beside it."""
     evidence = gather(values, scaling, max_k, index, track)
     chosen, data = conclude(evidence, method), evidence.data
     variances = data.points.var(axis=0)

@@ -30,16 +30,16 @@ VALLEY_ROWS = 10_000
 @dataclass(frozen=True)
 class Prepared:
     points: Floats
-    """Centred, scaled and in a random order, on their principal components."""
+    """The rows, centred, scaled and shuffled, on their principal components."""
     unrounded: Floats
-    """The first of them, with tied values spread over their rounding step."""
+    """The first VALLEY_ROWS points, with tied values spread over their rounding step."""
     rows: Ints
     """The row that each point came from."""
     constant: tuple[int, ...]
     """The columns that were left out."""
     far_values: int
     distinct: int
-    """How many different points the first thousands hold."""
+    """The number of different points among the first VALLEY_ROWS."""
     scaling: str
 
 
@@ -84,6 +84,7 @@ def prepare(values: Floats, scaling: str) -> Prepared:
 
 
 def _spreads(values: Floats, unrounded: Floats, scaling: str) -> Floats:
+    """Return what each column is divided by under this scaling."""
     if scaling == "none":
         return np.ones(values.shape[1])
     if scaling == "range":
@@ -104,7 +105,7 @@ def _spreads(values: Floats, unrounded: Floats, scaling: str) -> Floats:
 
 
 def _within(column: Floats, labels: Ints) -> float:
-    """The standard deviation within the groups, as a share of the whole column's."""
+    """Return the standard deviation within the groups, as a share of the whole column's."""
     means = np.bincount(labels, column) / np.maximum(np.bincount(labels), 1)
     share = (column - means[labels]).std() / column.std() if np.ptp(column) else 1
     return max(float(share), 1 / MOST_STRETCH)

@@ -9,7 +9,7 @@ from analysis.clusters.curves import regression
 from analysis.clusters.merging import join_cells
 
 LEVEL = 0.05
-# In standard errors. A valley in a map that the reference rule did not propose must be deeper.
+# Depths are in standard errors. A map that the reference rule did not propose needs deeper valleys.
 PROPOSED_DEPTH = 2.4
 OTHER_DEPTH = 2.9
 EXTRA_CELLS = 4
@@ -20,7 +20,10 @@ Cells = tuple[Floats, Ints]
 
 
 def reference_rule(log_contrast: Floats, references: Floats) -> int:
-    """Of the k at which the data beat B reference curves, (B, K), that with the largest D, or 1."""
+    """Return the k at which ln C is furthest above the references, or 1 if it never beats them.
+
+    `references` has a row for each reference curve.
+    """
     curves = np.vstack([log_contrast, references])[:, 1:]
     if not curves.size:
         return 1
@@ -35,11 +38,11 @@ def reference_rule(log_contrast: Floats, references: Floats) -> int:
 
 
 def separated(proposed: int, maps: Sequence[Floats], unrounded: Floats) -> Cells:
-    """The proposed map with its cells joined, or another if it shows more clusters."""
+    """Return the proposed map with its cells joined, or another map if it shows more clusters."""
     if proposed == 1:
         return maps[0], np.zeros(1, np.intp)
     best = maps[proposed - 1], join_cells(unrounded, maps[proposed - 1], PROPOSED_DEPTH)
-    # D favours a coarse map where close clusters lie far from the others.
+    # The reference rule favours a coarse map where close clusters lie far from the others.
     # Where well-filled cells are all one, a coarser map would only cut across their bends.
     whole = not best[1].any() and len(unrounded) >= WELL_FILLED * proposed
     for centers in maps[proposed if whole else 0 :]:
@@ -51,7 +54,7 @@ def separated(proposed: int, maps: Sequence[Floats], unrounded: Floats) -> Cells
 
 
 def regression_rule(log_contrast: Floats) -> int:
-    """The paper's: the largest residual above the line through the great k."""
+    """Return the paper's pick: the k furthest above the line through the great k."""
     if (line := regression(log_contrast)) is None:
         return min(len(log_contrast), 2)
     ks = np.arange(2, len(log_contrast) + 1)
@@ -59,11 +62,11 @@ def regression_rule(log_contrast: Floats) -> int:
 
 
 def gap_curve(log_error: Floats, references: Floats) -> tuple[Floats, Floats]:
-    """Gap(k) and its standard error, of Tibshirani, Walther and Hastie (2001)."""
+    """Return Gap(k) and its standard error, after Tibshirani, Walther and Hastie (2001)."""
     errors = references.std(axis=0) * np.sqrt(1 + 1 / len(references))
     return references.mean(axis=0) - log_error, errors
 
 
 def gap_rule(gaps: Floats, errors: Floats) -> int:
-    """The smallest k with Gap(k) ≥ Gap(k + 1) − s(k + 1)."""
+    """Return the smallest k with Gap(k) ≥ Gap(k + 1) − s(k + 1)."""
     return int(np.argmax(np.append(gaps[:-1] >= (gaps - errors)[1:], True))) + 1

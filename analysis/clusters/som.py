@@ -22,7 +22,7 @@ BLOCK = 4096
 
 
 def fit_maps(points: Floats, ks: Iterable[int]) -> Iterator[Floats]:
-    """For each k, neurons of shape (k, m). The points, (n, m), are centred and in random order."""
+    """Yield neurons of shape (k, m) for each k. The points, (n, m), are centred and shuffled."""
     ks = list(ks)
     lifted = _lift(points)
     few = np.ascontiguousarray(lifted[:, :START_ROWS])
@@ -43,14 +43,14 @@ def fit_maps(points: Floats, ks: Iterable[int]) -> Iterator[Floats]:
 
 
 def _lift(points: Floats) -> Singles:
-    """Each point as a column (x, 1, |x|²), so that one product gives its squared distances."""
+    """Return each point as a column (x, 1, |x|²), so that one product gives squared distances."""
     lifted = np.ones((points.shape[1] + 2, len(points)), np.float32)
     lifted[:-2], lifted[-1] = points.T, np.einsum("ij,ij->i", points, points)
     return lifted
 
 
 def _squared_distances(lifted: Singles, chains: Singles) -> Singles:
-    """Of shape (starts, k, n)."""
+    """Return the squared distance from each neuron to each point, in shape (starts, k, n)."""
     neurons = chains.reshape(-1, chains.shape[-1])
     weights = np.ones((len(neurons), len(lifted)), np.float32)
     weights[:, :-2], weights[:, -2] = -2 * neurons, np.einsum("ij,ij->i", neurons, neurons)
@@ -58,7 +58,7 @@ def _squared_distances(lifted: Singles, chains: Singles) -> Singles:
 
 
 def _seeds(lifted: Singles, k: int) -> Singles:
-    """Greedy k-means++ for each start. The first j of its k centres are those for j."""
+    """Return greedy k-means++ centres for each start. The first j of them serve a map of j."""
     random, starts, points = np.random.default_rng(0), np.arange(STARTS), lifted[:-2].T
     chosen = [random.integers(len(points), size=STARTS)]
     nearest = _squared_distances(lifted, points[chosen[0], None])
@@ -74,7 +74,7 @@ def _seeds(lifted: Singles, k: int) -> Singles:
 
 
 def _epoch(lifted: Singles, chains: Singles, pull: Singles | None) -> tuple[Singles, Singles]:
-    """The chains after one batch update, and the squared error of each before it."""
+    """Return the chains after one batch update, and the squared error of each before it."""
     totals = np.zeros((*chains.shape[:2], len(lifted)), np.float32)
     blocks = []
     for start in range(0, lifted.shape[1], BLOCK):
@@ -95,7 +95,7 @@ def _epoch(lifted: Singles, chains: Singles, pull: Singles | None) -> tuple[Sing
 
 
 def _settle(lifted: Singles, chains: Singles) -> Singles:
-    """The best of the chains, after epochs without a neighbourhood."""
+    """Return the best of the chains, after epochs without a neighbourhood."""
     before = np.full(len(chains), np.inf, np.float32)
     for _ in range(FREE_EPOCHS):
         chains, errors = _epoch(lifted, chains, None)

@@ -26,7 +26,10 @@ def _standardised(ordered: Floats) -> Floats:
 
 
 def dbscan(sample: Sample) -> States:
-    """On a line, its clusters are the runs of core values less than ε apart. Noise joins one."""
+    """Return DBSCAN's states: on a line, the runs of core values less than ε apart.
+
+    Values that DBSCAN calls noise join the nearest state.
+    """
     values, reach = _standardised(sample.ordered), EPSILON * (1 + 1e-6)  # rounding decides no tie
     near = np.searchsorted(values, values + reach) - np.searchsorted(values, values - reach)
     cores = np.flatnonzero(near >= max(LEAST_CORE, math.ceil(CORE_SHARE * len(values))))
@@ -36,7 +39,10 @@ def dbscan(sample: Sample) -> States:
 
 
 def gmm_bic(sample: Sample) -> States:
-    """The mixture gives the number. Its components can nest, so the states are those of k-means."""
+    """Return the k-means states for the number of normal components with the best BIC.
+
+    The components themselves can nest, so they would give no breaks.
+    """
     ordered = thinned(sample.ordered, MOST_FITTED)
     if len(sample.sweep.partitions) == 1 or len(ordered) < 3:
         return sample.sweep.partitions[0]
@@ -47,9 +53,10 @@ def gmm_bic(sample: Sample) -> States:
 
 
 def mixture_bic(values: Floats, sizes: Sequence[int]) -> float:
-    """scikit-learn's `GaussianMixture`, started from runs of these sizes so that no seed decides.
+    """Return the BIC of a normal mixture, started from runs of these sizes so that no seed decides.
 
-    In one dimension this is several times as fast, and spares a study's first page its import.
+    It equals that of scikit-learn's `GaussianMixture`, which is several times slower in one
+    dimension and takes a second to import.
     """
     shares = np.eye(len(sizes)).repeat(sizes, axis=1)
     earlier, is_done = -np.inf, False
@@ -69,7 +76,7 @@ def mixture_bic(values: Floats, sizes: Sequence[int]) -> float:
 
 
 def seeded_sweep(ordered: Floats, seed: int) -> Sweep:
-    """As the paper makes it: by scikit-learn's `KMeans`, from one random start for each K."""
+    """Return the sweep as the paper makes it: by `KMeans`, from one random start for each K."""
     from sklearn.cluster import KMeans  # a second to import
     from sklearn.exceptions import ConvergenceWarning
 

@@ -4,7 +4,7 @@ The usual dynamic programme visits every value for every cut of every K. This on
 between values into cells, rules out the cells in which a cut cannot lie, and divides the rest
 until each is a single gap. docs/methods.md gives the argument.
 
-k-means maximises the *gain*: over the clusters, Σ (sum of values)² / (number of values).
+k-means maximises the *gain*: over the states, Σ (sum of values)² / (number of values).
 Arrays have a row for each cut of each K (all first cuts, then all second cuts, …) and a column
 for each cell in which that cut may still lie.
 """
@@ -20,10 +20,12 @@ MOST_CELLS = 150
 TIE = 1e-13
 
 
-def narrow(values: Floats, weights: Ints, max_k: int, noise: float = 0) -> list[Ints] | None:
-    """Edges of the best partitions of sorted, distinct values for K = 2 … max_k.
+def bounded_search(
+    values: Floats, weights: Ints, max_k: int, noise: float = 0
+) -> list[Ints] | None:
+    """Return the edges of the best partitions of sorted, distinct values for K = 2 … max_k.
 
-    `noise` widens TIE. None if too many partitions are nearly tied for the search to narrow.
+    `noise` widens TIE. The result is None if too many partitions are nearly tied to rule them out.
     """
     centred = values - np.average(values, weights=weights)
     counts = np.concatenate([[0.0], np.cumsum(weights)])
@@ -76,7 +78,7 @@ def narrow(values: Floats, weights: Ints, max_k: int, noise: float = 0) -> list[
         if kept > MOST_CELLS or not possible.any(axis=1).all():
             return None
         if (high - low)[possible].max() == 1:
-            if np.count_nonzero(sizes) < len(rows) + max_k - 1:  # rounding emptied a cluster
+            if np.count_nonzero(sizes) < len(rows) + max_k - 1:  # rounding emptied a state
                 return None
             return [edges[k - 2, : k + 1] for k in range(2, max_k + 1)]
         cells = np.sort(cells[rows[:, None], np.argsort(~possible, kind="stable")[:, :kept]])
@@ -87,7 +89,7 @@ def narrow(values: Floats, weights: Ints, max_k: int, noise: float = 0) -> list[
 def _best_gain_through(
     count_below: Floats, sum_below: Floats, low: Ints, high: Ints, total: float, cut_of_row: Ints
 ) -> Floats:
-    """For each cut and cell, the best gain of a partition that has this cut in this cell."""
+    """Return, for each cut and cell, the best gain of a partition with this cut in this cell."""
     before = sum_below**2 / count_below
     after = sum_below**2 / (total - count_below)  # the values sum to zero
     starts = np.searchsorted(cut_of_row, np.arange(cut_of_row[-1] + 2))

@@ -62,7 +62,7 @@ class Quantizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type:
         return self
 
     def transform(self, X: ArrayLike) -> Any:
-        """Each value's state. A value at a break belongs to the state above it."""
+        """Return each value's state. A value at a break belongs to the state above it."""
         check_is_fitted(self)
         columns = validate_data(self, X, dtype=np.float64, reset=False).T
         pairs = zip(columns, self.bin_edges_, strict=True)
@@ -70,7 +70,7 @@ class Quantizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type:
         return self._encoder.transform(states) if self._encoder else states.astype(np.float64)
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
-        """The centre of each state."""
+        """Return the centre of each state."""
         check_is_fitted(self)
         states = check_array(self._encoder.inverse_transform(X) if self._encoder else X)
         if states.shape[1] != len(self.n_bins_):
@@ -81,6 +81,6 @@ class Quantizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type:
         return np.column_stack([centers[column] for centers, column in pairs])
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
-        """The columns' own names, or with one-hot encoding, NAME_STATE."""
+        """Return the columns' own names, or with one-hot encoding, NAME_STATE."""
         names = super().get_feature_names_out(input_features)
         return np.asarray(self._encoder.get_feature_names_out(names) if self._encoder else names)

@@ -25,7 +25,7 @@ class Method:
     rule: str
     pick: Callable[[Sample], States]
     most_values: int | None = None
-    """Of a larger sample, it looks at this many, evenly spaced in rank."""
+    """The method looks at no more values than this, evenly spaced in rank."""
     in_sample: bool = False
     """Whether the published study's items were known while it was made."""
     version: int = 1
@@ -33,6 +33,7 @@ class Method:
 
 
 def _lowest(result: Sweep, score: Callable[[Partition], float]) -> Partition:
+    """Return the partition with the lowest score, and of tied ones that with the fewest states."""
     limit = min(map(score, result.partitions)) + TIE + result.noise
     return next(partition for partition in result.partitions if score(partition) <= limit)
 
@@ -60,6 +61,7 @@ def _sc_dip(sample: Sample) -> Partition:
 
 
 def sc_plus_at(sweep: Sweep, threshold: float) -> Partition:
+    """Return SC's pick if the largest silhouette exceeds the threshold, and otherwise NCDC's."""
     is_clear = _is_clear(sweep, threshold)
     return _lowest(sweep, lambda partition: -partition.sc if is_clear else partition.ncdc)
 
@@ -112,7 +114,7 @@ METHODS = {
         most_values=column.MOST_VALUES,
     ),
 }
-# Those whose picks follow from the k-means partitions' scores alone.
+# The methods whose picks follow from the k-means partitions' scores alone.
 PAPERS_METHODS = ("sc", "ncd", "ncdc", "sc_plus")
 
 

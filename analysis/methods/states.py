@@ -14,7 +14,7 @@ MAX_VALUES = 20_000_000
 
 @dataclass(frozen=True)
 class States:
-    """In ascending order and in the values' own units."""
+    """The states of one column, in ascending order and in the values' own units."""
 
     centers: tuple[float, ...]
     """The mean of each state."""
@@ -28,7 +28,10 @@ class States:
 
 
 def states_between(ordered: Floats, breaks: Sequence[float]) -> States:
-    """As `numpy.digitize` assigns sorted values. Each state must hold one."""
+    """Return the states into which the breaks cut sorted values. None of them may be empty.
+
+    A value at a break belongs to the state above it, as in `numpy.digitize`.
+    """
     parts = np.split(ordered, np.searchsorted(ordered, breaks))
     # Dividing first keeps the sum finite, and clipping undoes its rounding.
     centers = (float(np.clip((part / len(part)).sum(), part[0], part[-1])) for part in parts)
@@ -36,20 +39,25 @@ def states_between(ordered: Floats, breaks: Sequence[float]) -> States:
 
 
 def midway(below: Floats, above: Floats) -> list[float]:
-    """Breaks that part these pairs, even where no number lies between them."""
+    """Return a break between each pair of values, even where no number lies between them."""
     return list(map(float, np.maximum(below / 2 + above / 2, np.nextafter(below, above))))
 
 
 def thinned(ordered: Floats, most: int) -> Floats:
-    """Evenly spaced in rank, the same from either end. `most` is even."""
+    """Return up to `most` (an even number) values, evenly spaced in rank from both ends."""
     if len(ordered) <= most:
         return ordered
     lower = np.arange(most // 2) * (len(ordered) - 1) // (most - 1)
     return ordered[np.r_[lower, len(ordered) - 1 - lower[::-1]]]
 
 
+def binary_exponent(ordered: Floats) -> int:
+    """Return the power of two that scales sorted values exactly to where no square overflows."""
+    return int(np.frexp(np.abs(ordered[[0, -1]]).max())[1])
+
+
 def as_reals(values: ArrayLike) -> Floats:
-    """With NaN for what is masked."""
+    """Return the values as floats, with NaN for those that are masked."""
     try:
         array = np.asanyarray(values)
         if array.dtype.kind in "cmM":
@@ -61,6 +69,7 @@ def as_reals(values: ArrayLike) -> Floats:
 
 
 def checked(values: ArrayLike) -> Floats:
+    """Return the values as a flat array. Anything but one finite column is refused."""
     array = as_reals(values)
     if array.ndim == 0 or array.shape[1:] not in {(), (1,)}:
         raise InputError(f"The values must be one column, not of shape {array.shape}.")

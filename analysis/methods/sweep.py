@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.arrays import Floats
-from analysis.methods.kmeans import Edges, deviations
-from analysis.methods.kmeans import partitions as exact_partitions
-from analysis.methods.states import States, checked
+from analysis.methods.kmeans import Edges, deviations, exact_partitions
+from analysis.methods.states import States, binary_exponent, checked
 
 MAX_K = 10
 MOST_NOISE = 1e-6
@@ -23,7 +22,7 @@ warnings.filterwarnings("ignore", "Sample size exceeds", module="diptest")
 
 @dataclass(frozen=True)
 class Partition(States):
-    """The best K clusters, with their scores."""
+    """The K states that k-means finds, with their scores."""
 
     sc: float
     ncd: float
@@ -36,7 +35,7 @@ class Partition(States):
 @dataclass(frozen=True)
 class Sweep:
     partitions: tuple[Partition, ...]
-    """For K = 1 … min(10, distinct values)."""
+    """One partition for each K = 1 … min(10, distinct values)."""
     dip: float | None
     dip_p: float | None
     """Hartigan and Hartigan's test; None for three values or fewer, where it is not valid."""
@@ -50,8 +49,7 @@ Partitioner = Callable[[Floats, int, float], Iterable[Edges]]
 def sweep(values: ArrayLike, partitions: Partitioner = exact_partitions) -> Sweep:
     """Partition values of shape (n,) or (n, 1) by k-means, and score each K."""
     ordered = np.sort(checked(values))
-    # Powers of two scale exactly, and keep the squares from overflowing.
-    exponent = int(np.frexp(np.abs(ordered[[0, -1]]).max())[1])
+    exponent = binary_exponent(ordered)
     unit = np.ldexp(ordered, -exponent)
     # The median, unlike the mean, is not dragged by an outlier to where the rest lose digits.
     middle = unit[len(unit) // 2]
@@ -96,18 +94,18 @@ class Sample:
 
 
 def _silhouette(edges: Edges, centers: Floats, offsets: Floats) -> float:
-    """The mean silhouette of sorted clusters, in linear time."""
+    """Return the mean silhouette of sorted states, in linear time."""
     starts, sizes = edges[:-1], edges[1:] - edges[:-1]
     size = sizes.repeat(sizes)
     rank = np.arange(1, len(offsets) + 1) - starts.repeat(sizes)
     running = np.cumsum(offsets)
     before = running[starts] - offsets[starts]
-    # Σ|x − y| over a sorted cluster, from the sums of its values up to x and after x.
+    # Σ|x − y| over a sorted state, from the sums of its values up to x and after x.
     distances = (
         offsets * (2 * rank - size) - 2 * running + (before + running[edges[1:] - 1]).repeat(sizes)
     )
     own = np.maximum(distances, 0) / np.maximum(size - 1, 1)
-    # Another cluster lies wholly to one side, so the mean distance to it is that to its centre.
+    # Another state lies wholly to one side, so the mean distance to it is that to its centre.
     steps = np.concatenate([[np.inf], centers[1:] - centers[:-1], [np.inf]])
     other = np.minimum(steps[:-1].repeat(sizes) + offsets, steps[1:].repeat(sizes) - offsets)
     larger = np.maximum(own, other)

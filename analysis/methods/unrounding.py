@@ -8,14 +8,14 @@ from analysis.arrays import Floats, Ints
 ALIKE = 3**0.5
 # A heap is this many times as frequent as either neighbour, and this many values more.
 HEAP_RATIO, HEAP_EXCESS = 1.4, 5
-# One with less than this share of the next heap's excess is taken for chance.
+# A heap with less than this share of the next one's excess is taken for chance.
 DWARFED = 0.2
 # As a share of the spread, the most that 0.1 + 0.2 and 0.3 may differ.
 SAME = 1e-10
 
 
 def unrounded(ordered: Floats) -> Floats:
-    """As many sorted values, in which those that share a point of a grid fill its cell evenly."""
+    """Return the sorted values, with those that share a grid point spread evenly over its cell."""
     margin = len(ordered) // 100
     differs = np.diff(ordered) > SAME * (ordered[-1 - margin] - ordered[margin])
     if differs.all():
@@ -26,7 +26,7 @@ def unrounded(ordered: Floats) -> Floats:
 
 
 def _spread(values: Floats, counts: Ints, reach: Floats) -> Floats:
-    """What heaps hold beyond their neighbours' level was rounded to a coarser grid."""
+    """Return the values spread over their cells, and the excess of heaps over a coarser grid's."""
     level = _larger_neighbour(counts)
     heaps = np.flatnonzero(counts > HEAP_RATIO * level + HEAP_EXCESS)
     excess = (counts - level)[heaps]
@@ -46,7 +46,7 @@ def _larger_neighbour(counts: Ints) -> Ints:
 
 
 def _are_heaps(values: Floats, heaps: Ints) -> bool:
-    """Heaps have other values all the way between them, where narrow groups have empty space."""
+    """Return whether other values fill the space between these, unlike between narrow groups."""
     if len(heaps) <= 3:
         return False
     widest = np.maximum.reduceat(np.diff(values[: heaps[-1] + 1]), heaps[:-1])
@@ -54,7 +54,7 @@ def _are_heaps(values: Floats, heaps: Ints) -> bool:
 
 
 def _reach(values: Floats) -> Floats:
-    """How far each distinct value's cell extends, in two rows: down and up.
+    """Return how far each distinct value's cell extends, in two rows: down and up.
 
     It takes three like gaps to make a grid, either in a row or as the smallest. Any other gap is
     empty space, so up to three distinct values stay points.
@@ -73,8 +73,8 @@ def _reach(values: Floats) -> Floats:
 
 
 def _filled(values: Floats, counts: Ints, reach: Floats) -> Floats:
+    """Return the copies of each value, evenly spaced in its cell. A lone value stays in place."""
     size = counts.repeat(counts)
     place = np.arange(len(size)) - (counts.cumsum() - counts).repeat(counts)
     down, up = reach.repeat(counts, axis=1)
-    # Evenly spaced, and so that a value on its own stays where it is.
     return np.asarray(values.repeat(counts) + (place * up - (size - 1 - place) * down) / size)

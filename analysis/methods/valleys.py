@@ -13,7 +13,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.methods.kmeans import leans_up
-from analysis.methods.states import States, midway, states_between
+from analysis.methods.states import States, binary_exponent, midway, states_between
 from analysis.methods.sweep import Sample
 from analysis.methods.unrounding import unrounded
 
@@ -36,7 +36,7 @@ TIE = 1e-5
 
 @dataclass(frozen=True)
 class Runs:
-    """A row for each length and a column for each first slice. Densities are logarithms."""
+    """The log densities of runs, with a row for each length and a column for each first slice."""
 
     ranks: Ints
     """Where each slice starts among the values, and where the last ends."""
@@ -48,8 +48,7 @@ class Runs:
 
 def valleys(sample: Sample) -> States:
     ordered = sample.ordered
-    # Powers of two scale exactly, and keep differences from overflowing.
-    unit = np.ldexp(ordered, -np.frexp(np.abs(ordered[[0, -1]]).max())[1])
+    unit = np.ldexp(ordered, -binary_exponent(ordered))
     # A sample and its mirror image must face the same way, to be sliced and cut alike.
     mirrored = leans_up(unit)
     cuts = _cuts(-unit[::-1] if mirrored else unit)
@@ -58,7 +57,7 @@ def valleys(sample: Sample) -> States:
 
 
 def _cuts(ordered: Floats) -> Ints:
-    """How many values lie below each break."""
+    """Return how many values lie below each break."""
     centred = ordered - ordered[len(ordered) // 2]
     spread = unrounded(centred)
     runs = _runs(spread)
@@ -94,7 +93,7 @@ def _runs(values: Floats) -> Runs:
 
 
 def _valleys_between(runs: Runs, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    """The first and last rank of each valley among these slices."""
+    """Yield the first and last rank of each valley among these slices."""
     if stop - start < 3:
         return
     part = np.s_[:, start:stop]
@@ -113,7 +112,7 @@ def _valleys_between(runs: Runs, start: int, stop: int) -> Iterator[tuple[int, i
 
 
 def _highest_beside(peak: Floats, ends: Ints) -> tuple[Floats, Floats]:
-    """For each run, the highest peak wholly before it and the highest wholly after it."""
+    """Return, for each run, the highest peak wholly before it and the highest wholly after it."""
     ending = np.full(peak.shape[1] + 1, -np.inf)
     np.maximum.at(ending, ends.ravel(), peak.ravel())
     starting = np.append(peak.max(axis=0), -np.inf)
@@ -121,7 +120,7 @@ def _highest_beside(peak: Floats, ends: Ints) -> tuple[Floats, Floats]:
 
 
 def _floor(valley: Floats) -> float:
-    """The middle of a valley, or of the empty stretch that makes up much of it."""
+    """Return the middle of a valley, or of the empty stretch that makes up much of it."""
     gaps, width = np.diff(valley), valley[-1] - valley[0]
     widest = int(np.argmax(gaps >= gaps.max() * (1 - TIE)))
     if gaps[widest] > (1 / 4 + TIE) * width:

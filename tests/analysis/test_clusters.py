@@ -12,7 +12,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from analysis.clusters.curves import contrast, contrast_curves, nearest, uniform_box
+from analysis.clusters.curves import contrast_curves, contrast_index, nearest, uniform_box
 from analysis.clusters.estimate import TABLE_METHODS, estimate_clusters, gather
 from analysis.clusters.outcome import check_outcome
 from analysis.clusters.overview import compare
@@ -31,8 +31,8 @@ def quick(table, **options):
 
 def test_contrast_by_hand():
     _, own, other = nearest(np.array([[0.0], [3], [9], [11]]), np.array([[1.0], [10]]))
-    assert contrast(own, other) == pytest.approx((10 + 7 + 8 + 10) / (1 + 2 + 1 + 1))
-    assert contrast(own, other, "mean") == pytest.approx((10 + 3.5 + 8 + 10) / 4)
+    assert contrast_index(own, other) == pytest.approx((10 + 7 + 8 + 10) / (1 + 2 + 1 + 1))
+    assert contrast_index(own, other, "mean") == pytest.approx((10 + 3.5 + 8 + 10) / 4)
 
 
 def test_a_uniform_line_has_the_contrast_of_its_geometry():

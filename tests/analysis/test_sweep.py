@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import silhouette_samples, silhouette_score
 
 from analysis.methods import branch_and_bound
-from analysis.methods.branch_and_bound import narrow
+from analysis.methods.branch_and_bound import bounded_search
 from analysis.methods.sweep import sweep
 
 SHAPES = {
@@ -51,7 +51,7 @@ def test_narrowing_is_as_good_as_ckmeans(shape, n, monkeypatch):
     for seed in range(3):
         values = np.sort(SHAPES[shape](np.random.default_rng([seed, n]), n))
         distinct, weights = np.unique(values, return_counts=True)
-        found = narrow(distinct, weights, min(10, len(distinct)))
+        found = bounded_search(distinct, weights, min(10, len(distinct)))
         for k, edges in enumerate(found, 2):
             groups = [distinct[a:b].repeat(weights[a:b]) for a, b in pairwise(edges)]
             assert len(groups) == k
