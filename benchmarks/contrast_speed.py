@@ -1,24 +1,27 @@
-"""Contrast beside MiniSom with `silhouette_score`, one thread each, and its growth with the rows.
+"""The growth of Contrast with the rows, and its curve beside the same curve from MiniSom's maps.
 
-Exits with 1 if a target is missed. Takes about a minute, most of it the recipe's.
+Times are CPU time on one thread. Exits with 1 if a target is missed.
 """
 
 import io
 import subprocess
 import sys
+import time
 import timeit
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from minisom import MiniSom
-from sklearn.metrics import silhouette_score
 from threadpoolctl import threadpool_limits
 
 from analysis.arrays import Floats
+from analysis.clusters.curves import score
 from analysis.clusters.estimate import gather
+from analysis.clusters.som import fit_maps
 from benchmarks.contrast_data import planted
 
+KS = range(2, 37)
 CURVE_RATIO = 20
-DEFAULT_RATIO = 5
 # Ten times the rows may take this many times as long.
 GROWTH = 15
 MEGABYTES = 1000
@@ -29,27 +32,38 @@ import io, re, sys, time, numpy, threadpoolctl
 from modesurvey import estimate_clusters
 threadpoolctl.threadpool_limits(1)
 table = numpy.load(io.BytesIO(sys.stdin.buffer.read()))
-start = time.perf_counter()
-print(estimate_clusters(table).k, time.perf_counter() - start)
+start = time.process_time()
+print(estimate_clusters(table).k, time.process_time() - start)
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
-def recipe(table: Floats) -> None:
-    """One pass over the rows for each k, which is the least that MiniSom can be given."""
-    for k in range(2, 37):
-        som = MiniSom(1, k, table.shape[1], sigma=0.5, random_seed=0)
-        som.random_weights_init(table)
-        som.train(table, len(table), random_order=True)
-        silhouette_score(table, [som.winner(row)[1] for row in table])
+def minisom_maps(points: Floats, ks: Iterable[int]) -> Iterator[Floats]:
+    """Yield a map for each k, after one pass over the rows: the least that MiniSom can be given."""
+    for k in ks:
+        som = MiniSom(1, k, points.shape[1], sigma=0.5, random_seed=0)
+        som.random_weights_init(points)
+        som.train(points, len(points), random_order=True)
+        yield som.get_weights()[0]
+
+
+def curve_from(
+    fit: Callable[[Floats, Iterable[int]], Iterator[Floats]], points: Floats
+) -> tuple[float, float]:
+    """Return the seconds that fitting and scoring the maps take, and their mean squared error."""
+    start = time.process_time()
+    curves = score(points, fit(points, KS))
+    return time.process_time() - start, float(np.exp(curves.log_error.mean()))
 
 
 def curve_seconds(table: Floats) -> float:
-    return min(timeit.repeat(lambda: gather(table).curves, number=1, repeat=3))
+    return min(
+        timeit.repeat(lambda: gather(table).curves, timer=time.process_time, number=1, repeat=3)
+    )
 
 
 def fresh(table: Floats) -> tuple[float, float, float]:
-    """The default's answer, its seconds and its megabytes."""
+    """Return the default's answer, its seconds and its megabytes."""
     np.save(buffer := io.BytesIO(), table)
     output = subprocess.check_output([sys.executable, "-c", FRESH], input=buffer.getvalue())
     k, seconds, kibibytes = map(float, output.split())
@@ -73,12 +87,15 @@ def main() -> None:
         )
     missed |= max(np.divide(times[2], times[0])) > GROWTH
 
-    theirs = timeit.timeit(lambda: recipe(tables[0]), number=1)
-    print("\n| 10,000 × 4 | MiniSom and silhouette | Ratio | Target |\n|---|--:|--:|--:|")
-    targets = {"Curve": CURVE_RATIO, "Whole default": DEFAULT_RATIO}
-    for (name, target), ours in zip(targets.items(), times[0], strict=True):
-        missed |= theirs / ours < target
-        print(f"| {name} | {theirs:.0f} s | {theirs / ours:.0f}× | {target}× |")
+    points = gather(tables[0]).data.points
+    (theirs, their_error), (ours, our_error) = (
+        np.median([curve_from(fit, points) for _ in range(3)], axis=0)
+        for fit in (minisom_maps, fit_maps)
+    )
+    print("\n| The curve of 10,000 × 4 | MiniSom's maps | modesurvey's |\n|---|--:|--:|")
+    print(f"| CPU time | {theirs:.2f} s | {ours:.2f} s: {theirs / ours:.0f}× faster |")
+    print(f"| Squared error, relative | 1.00 | {our_error / their_error:.2f} |")
+    missed |= theirs / ours < CURVE_RATIO or our_error > their_error
     sys.exit("A target was missed." if missed else 0)
 
 

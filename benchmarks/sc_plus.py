@@ -1,4 +1,4 @@
-"""SC+ and the default method beside the paper's recipe, one thread each.
+"""SC+ beside the paper's recipe for it, and the default method alone, in CPU time on one thread.
 
 Exits with 1 if a target is missed. Takes a few minutes, nearly all of it the recipe's.
 """
@@ -6,6 +6,7 @@ Exits with 1 if a target is missed. Takes a few minutes, nearly all of it the re
 import statistics
 import subprocess
 import sys
+import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -19,10 +20,7 @@ from threadpoolctl import threadpool_limits
 from analysis.methods.registry import DEFAULT_METHOD, METHODS
 from modesurvey import quantify
 
-TARGET_RATIOS = {
-    1_000: {"sc_plus": 30, DEFAULT_METHOD: 100},
-    10_000: {"sc_plus": 500, DEFAULT_METHOD: 3000},
-}
+TARGET_RATIOS = {1_000: 30, 10_000: 500}
 TARGET_MEGABYTES = 500
 
 Values = NDArray[np.float64]
@@ -37,12 +35,13 @@ SHAPES: dict[str, Callable[[int], Values]] = {
 
 # VmHWM (Linux) is the whole process's peak; ru_maxrss would inherit this process's.
 MILLION = """
-import re, sys, time, numpy
+import re, sys, time, numpy, threadpoolctl
 from modesurvey import quantify
+threadpoolctl.threadpool_limits(1)
 values = numpy.frombuffer(sys.stdin.buffer.read())
-start = time.perf_counter()
+start = time.process_time()
 quantify(values, method="sc_plus")
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
@@ -54,26 +53,28 @@ def recipe(values: Values) -> float:
 
 
 def seconds(call: Callable[[], object], repeat: int) -> float:
-    return statistics.median(timeit.repeat(call, number=1, repeat=repeat))
+    return statistics.median(timeit.repeat(call, timer=time.process_time, number=1, repeat=repeat))
 
 
 def main() -> None:
     missed = False
-    print("| Values | Shape | Recipe | Method | quantify | Ratio | Target |")
-    print("|--:|---|--:|---|--:|--:|--:|")
-    for n, targets in TARGET_RATIOS.items():
+    default = METHODS[DEFAULT_METHOD].label
+    print(f"| Values | Shape | Recipe | SC+ | Ratio | Target | {default} |")
+    print("|--:|---|--:|--:|--:|--:|--:|")
+    for n, target in TARGET_RATIOS.items():
         for shape, draw in SHAPES.items():
             values = draw(n)
             with threadpool_limits(1):
                 theirs = seconds(partial(recipe, values), 9 if n == 1_000 else 3)
-                times = {key: seconds(partial(quantify, values, key), 31) for key in targets}
-            for key, ours in times.items():
-                missed |= theirs / ours < targets[key]
-                print(
-                    f"| {n:,} | {shape} | {theirs * 1e3:,.0f} ms | {METHODS[key].label} "
-                    f"| {ours * 1e3:.2f} ms | {theirs / ours:,.0f}× | {targets[key]:,}× |",
-                    flush=True,
-                )
+                ours = seconds(partial(quantify, values, "sc_plus"), 31)
+                # The default is another algorithm, so no ratio to the recipe would mean anything.
+                alone = seconds(partial(quantify, values), 31)
+            missed |= theirs / ours < target
+            print(
+                f"| {n:,} | {shape} | {theirs * 1e3:,.0f} ms | {ours * 1e3:.2f} ms "
+                f"| {theirs / ours:,.0f}× | {target}× | {alone * 1e3:.2f} ms |",
+                flush=True,
+            )
 
     print("\n| A million values | Time | Peak memory | Target |\n|---|--:|--:|--:|")
     tight = random.choice([1, 4, 5], 10**6) + random.normal(0, 0.005, 10**6)
