@@ -6,9 +6,11 @@ from typing import TypeVar
 Step = TypeVar("Step")
 # It takes the stage's name, its steps done, and its steps in all. It raises to cancel the work.
 Progress = Callable[[str, int, int], object]
+# Work calls it with its outcome, in the transaction that stores it. It raises to undo the work.
+Finish = Callable[[str], object]
 
 
-def unwatched(stage: str, done: int, total: int) -> None:
+def unwatched(*report: object) -> None:
     """Stands in where no one is told."""
 
 

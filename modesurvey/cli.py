@@ -18,6 +18,7 @@ from survey.erasure import finish_erasing
 # Listed here because asking the commands themselves would import their scientific packages.
 COMMANDS = {
     "serve": "Run the questionnaire and the dashboard (try --demo)",
+    "worker": "Run jobs on a further machine",
     "create_study": "Create a study from a TOML file or a built-in name",
     "import_responses": "Add answers collected elsewhere",
     "simulate": "Add simulated respondents to a study that has no real ones",

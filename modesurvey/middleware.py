@@ -9,7 +9,7 @@ POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self' data:; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-ADMIN_POLICY = POLICY + "; script-src 'self'"  # for clicks.js
+ADMIN_POLICY = POLICY + "; script-src 'self'; connect-src 'self'"
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 View = Callable[[HttpRequest], HttpResponse]

@@ -1,30 +1,55 @@
-"""Storing many respondents at once, imported or simulated."""
+"""Storing and deleting many respondents, in turns so short that no one's save waits long.
 
-from collections.abc import Sequence
+They are written without a study, where nothing shows them, and one statement then gives it to all
+of them. Deleting goes the other way. So both are all or nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
 
-from django.db import transaction
+from django.db import Error, transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from generator.errors import InputError
-from survey.database import insert_rows
-from survey.models import SIMULATED_PREFIX, Import, Respondent, Study, random_label
+from generator.progress import Progress
+from survey import cache
+from survey.database import in_turns, insert_rows
+from survey.erasure import erase_deleted
+from survey.models import SIMULATED_PREFIX, Batch, Import, Respondent, Study, random_label
 from survey.respondent import balance
 from survey.respondent.dealing import Pages
 
 MAX_RESPONDENTS = 100_000
 MAX_ANSWERS = 2_000_000
+ANSWERS_IN_A_STEP, SWEPT_IN_A_STEP = 8000, 50
+SILENCE = timedelta(minutes=2)  # after which a batch's process is taken to be dead
+CHANGED = "The study was changed meanwhile, and nothing was stored. Look at it, and try again."
+COLUMNS = ["respondent_id", "item_id", "value", "date", "repeat"]
 
 
 @dataclass(slots=True)
 class Person:
     answers: dict[int, int]
-    """By the item's position, as are `repeats`."""
+    """The answers by their items' positions. So are the `repeats`."""
     finished: bool = True
     excluded: str = ""
     repeats: dict[int, int] = field(default_factory=dict)
     pages: Pages = field(default_factory=list)
     pages_saved: int = 0
+
+    def as_json(self) -> list[Any]:
+        """Returns what an import has of a person. JSON's keys cannot be numbers."""
+        return [[*self.answers], [*self.answers.values()], self.finished, self.excluded]
+
+    @classmethod
+    def of(cls, row: list[Any]) -> "Person":
+        positions, values, finished, excluded = row
+        return cls(dict(zip(positions, values, strict=True)), finished, excluded)
 
 
 def check_size(respondents: int, answers: int) -> None:
@@ -43,38 +68,97 @@ def check_has_no_real(study: Study) -> None:
         )
 
 
-@transaction.atomic
-def add_simulated(study: Study, people: Sequence[Person]) -> None:
-    check_has_no_real(study.locked())
-    study.simulated = True
-    study.save(update_fields=["simulated"])
-    add_respondents(study, people, imported_in=None)
+@contextmanager
+def new_batch(study: Study) -> Iterator[Batch]:
+    """Gives a batch to fill and publish. Any later change of the study's items voids it."""
+    with transaction.atomic():
+        batch = Batch.objects.create(study=study.locked())
+    try:
+        yield batch
+    finally:
+        with suppress(Error):  # as on a full disk; a worker sweeps later
+            Batch.objects.filter(pk=batch.pk).delete()
+            sweep()
 
 
-def add_respondents(study: Study, people: Sequence[Person], imported_in: Import | None) -> None:
-    """Without an import they are simulated. Call this inside a transaction."""
-    source = Respondent.Source.IMPORTED if imported_in else Respondent.Source.SIMULATED
-    prefix = "" if imported_in else SIMULATED_PREFIX
-    respondents = Respondent.objects.bulk_create(
-        Respondent(
-            study=study,
-            label=prefix + random_label(),
-            source=source,
-            imported_in=imported_in,
-            pages=person.pages,
-            pages_saved=person.pages_saved,
-            finished=person.finished,
-            excluded=person.excluded,
-        )
-        for person in people
-    )
-    items = dict(study.items.values_list("position", "pk"))
-    today = timezone.localdate().isoformat()
-    rows = (
-        (key, items[position], value, today, repeat)
-        for key, person in zip([each.pk for each in respondents], people, strict=True)
-        for repeat, answers in ((False, person.answers), (True, person.repeats))
-        for position, value in answers.items()
-    )
-    insert_rows("survey_answer", ["respondent_id", "item_id", "value", "date", "repeat"], rows)
+def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Progress) -> None:
+    source = Respondent.Source.SIMULATED if simulated else Respondent.Source.IMPORTED
+    items = dict(batch.study.items.values_list("position", "pk"))
+    today, size = timezone.localdate().isoformat(), _people_in_a_step(len(items))
+
+    def steps() -> Iterator[None]:
+        for start in range(0, len(people), size):
+            _renew(batch)
+            some = people[start : start + size]
+            stored = Respondent.objects.bulk_create(
+                Respondent(
+                    batch=batch.pk,
+                    label=SIMULATED_PREFIX * simulated + random_label(),
+                    source=source,
+                    pages=person.pages,
+                    pages_saved=person.pages_saved,
+                    finished=person.finished,
+                    excluded=person.excluded,
+                )
+                for person in some
+            )
+            rows = [
+                (key, items[position], value, today, repeat)
+                for key, person in zip([each.pk for each in stored], some, strict=True)
+                for repeat, answers in enumerate([person.answers, person.repeats])
+                for position, value in answers.items()
+            ]
+            insert_rows("survey_answer", COLUMNS, rows)
+            progress("Storing the respondents", start + len(some), len(people))
+            yield
+
+    in_turns(steps())
+
+
+def publish(batch: Batch, study: Study, imported_in: Import | None) -> None:
+    """Adds the batch to the study, which must be locked. Without an import, it is simulated."""
+    _renew(batch)
+    if imported_in is None:
+        check_has_no_real(study)
+        study.simulated = True
+        study.save(update_fields=["simulated"])
+    waiting = Respondent.objects.filter(study=None, batch=batch.pk)
+    waiting.update(study=study, batch=None, imported_in=imported_in)
     balance.forget(study)
+
+
+def discard(study: Study, respondents: QuerySet[Respondent]) -> None:
+    """Takes them out of the study, which must be locked. Call `sweep` after the transaction."""
+    respondents.update(study=None, imported_in=None)
+    balance.forget(study)
+    cache.forget(study)
+
+
+def sweep() -> None:
+    """Deletes the respondents who are neither in a study nor on their way into one."""
+    if (dead := Batch.objects.filter(heard__lt=Now() - SILENCE)).exists():
+        dead.delete()
+    unwanted = Respondent.objects.filter(
+        Q(batch=None) | ~Q(batch__in=Batch.objects.values("pk")), study=None
+    )
+
+    def steps() -> Iterator[None]:
+        were_real = unwanted.filter(batch=None, source=Respondent.Source.IMPORTED).exists()
+        while unwanted.exists():
+            yield
+            some = list(unwanted.values_list("pk", flat=True)[:SWEPT_IN_A_STEP])
+            Respondent.objects.filter(pk__in=some).only("pk").delete()
+        if were_real:
+            erase_deleted()
+
+    if unwanted.exists():
+        in_turns(steps())
+
+
+def _people_in_a_step(items: int) -> int:
+    return max(1, ANSWERS_IN_A_STEP // (items + 20))  # a person costs as much as 20 answers
+
+
+def _renew(batch: Batch) -> None:
+    if not Batch.objects.filter(pk=batch.pk).update(heard=Now()):
+        raise InputError(CHANGED)

@@ -16,9 +16,8 @@ def stamp_of(study: Study) -> str:
     return hashlib.sha256(repr([people, study.revision, study.deletions]).encode()).hexdigest()
 
 
-def cached(study: Study, key: str, make: Callable[[], bytes], stamp: str = "") -> bytes:
+def cached(study: Study, key: str, make: Callable[[], bytes], stamp: str) -> bytes:
     """Returns what is kept under the key, or else makes and keeps it."""
-    stamp = stamp or stamp_of(study)
     if (content := find(study, key, stamp)) is None:
         content = make()
         with suppress(DatabaseError):  # a full disk must not hide what was made
@@ -26,9 +25,8 @@ def cached(study: Study, key: str, make: Callable[[], bytes], stamp: str = "") -
     return content
 
 
-def find(study: Study, key: str, stamp: str | None) -> bytes | None:
-    """Without a stamp, it also returns content that lacks the newest answers."""
-    rows = Cached.objects.filter(study=study, key=key, **({"stamp": stamp} if stamp else {}))
+def find(study: Study, key: str, stamp: str) -> bytes | None:
+    rows = Cached.objects.filter(study=study, key=key, stamp=stamp)
     return next(map(bytes, rows.values_list("content", flat=True)), None)
 
 

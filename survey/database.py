@@ -1,16 +1,20 @@
 """What differs between SQLite and PostgreSQL."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 
 PREPARING = 7_150_001  # any number, the same in every process
 # SQLite holds such a database in memory, and the excess in a temporary file that no kill leaves.
 NAMELESS = "file:"
-SCRATCH_KILOBYTES = 32_000
+CACHE_KILOBYTES = 32_000
+TURN_SECONDS = 0.3
+# SQLite keeps no queue: those who wait for it try again every 0.1 seconds.
+PAUSE_SECONDS, MOST_PAUSES = 0.11, 8
 
 
 @contextmanager
@@ -42,17 +46,40 @@ def snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
                 cursor.execute("ROLLBACK")
 
 
+def in_turns(steps: Iterator[None]) -> None:
+    """Takes the steps in short transactions, and lets those who wait write between them."""
+    if is_sqlite := connection.vendor == "sqlite":
+        pragma(f"cache_size = -{CACHE_KILOBYTES}")  # each step touches an index in many places
+    seen, pauses = None, 0
+    while True:
+        with transaction.atomic():
+            # It changes when another connection has written, and then more may be waiting.
+            version = pragma("data_version") if is_sqlite else None
+            if seen in {None, version} or pauses == MOST_PAUSES:
+                end, pauses = time.monotonic() + TURN_SECONDS, 0
+                if not any(time.monotonic() > end for _ in steps):
+                    return
+        seen, pauses = version, pauses + 1
+        time.sleep(PAUSE_SECONDS if is_sqlite else 0)
+
+
+def pragma(text: str) -> int:
+    """Runs one of SQLite's PRAGMA statements, and returns its number."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA {text}")
+        return int((cursor.fetchone() or [0])[0])
+
+
 def scratch_settings() -> dict[str, Any]:
     """Returns the settings of an empty SQLite database that ends with its connection."""
     own = {"ENGINE": "django.db.backends.sqlite3", "NAME": NAMELESS}
-    in_memory = {"init_command": f"PRAGMA cache_size = -{SCRATCH_KILOBYTES}"}
+    in_memory = {"init_command": f"PRAGMA cache_size = -{CACHE_KILOBYTES}"}
     return dict(connections.settings[DEFAULT_DB_ALIAS]) | own | {"OPTIONS": in_memory}
 
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """Servers that share a PostgreSQL may start together."""
-    connection = connections[DEFAULT_DB_ALIAS]
     if connection.vendor == "sqlite":
         yield
         return

@@ -32,16 +32,15 @@ def is_settled() -> bool:
 
 
 def create() -> None:
-    """Add those that are missing, and leave the others as they are."""
+    """Adds the studies that are missing, and leaves the others as they are."""
     # The server imports this module, and must not load the scientific packages.
     from survey.design.creation import create_study
-    from survey.design.pictures import Drawing
     from survey.design.study_file import read_study
     from survey.simulation import simulate
 
-    drawing = Drawing(read_study(PUBLISHED)[1])
+    design = read_study(PUBLISHED)[1]
     if PUBLISHED in missing():
-        create_study(PUBLISHED, drawing, opened=True)
+        create_study(PUBLISHED, design, opened=True)
     if SIMULATED in missing():
         with transaction.atomic():
-            simulate(create_study(SIMULATED, drawing), SIMULATED_RESPONDENTS)
+            simulate(create_study(SIMULATED, design), SIMULATED_RESPONDENTS)

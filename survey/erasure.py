@@ -10,6 +10,8 @@ import time
 
 from django.db import connection, transaction
 
+from survey.database import pragma
+
 # It is committed with the deletion, so it outlasts a kill. Above 0, the file needs a VACUUM;
 # below 0, only the log is left to empty.
 MARK = "user_version"
@@ -20,12 +22,12 @@ TRIES, WAIT_MILLISECONDS, PAUSE_SECONDS = 8, 50, 0.1
 def erase_deleted() -> None:
     """Call this in every transaction that deletes answers."""
     if connection.vendor == "sqlite":
-        _pragma(f"{MARK} = {random.randrange(1, 2**31)}")  # each its own; see _move_on
+        pragma(f"{MARK} = {random.randrange(1, 2**31)}")  # each its own; see _move_on
 
 
 def finish_erasing() -> None:
     """Erases what is marked. If a reader is in the way, the next call goes on."""
-    if connection.vendor != "sqlite" or not (mark := _pragma(MARK)):
+    if connection.vendor != "sqlite" or not (mark := pragma(MARK)):
         return
     if mark > 0:
         # Beside a long reader, each VACUUM would add the whole database to the log.
@@ -41,25 +43,19 @@ def finish_erasing() -> None:
 @transaction.atomic
 def _move_on(mark: int, following: int) -> None:
     """Changes the mark, unless more was deleted meanwhile."""
-    if _pragma(MARK) == mark:
-        _pragma(f"{MARK} = {following}")
+    if pragma(MARK) == mark:
+        pragma(f"{MARK} = {following}")
 
 
 def _empty_the_log() -> bool:
-    usual = _pragma("busy_timeout")
-    _pragma(f"busy_timeout = {WAIT_MILLISECONDS}")
+    usual = pragma("busy_timeout")
+    pragma(f"busy_timeout = {WAIT_MILLISECONDS}")
     try:
         for _ in range(TRIES):
-            _pragma("wal_checkpoint(PASSIVE)")  # does most of the copying, while others save
-            if not _pragma("wal_checkpoint(TRUNCATE)"):  # 1 if it had to give up
+            pragma("wal_checkpoint(PASSIVE)")  # does most of the copying, while others save
+            if not pragma("wal_checkpoint(TRUNCATE)"):  # 1 if it had to give up
                 return True
             time.sleep(PAUSE_SECONDS)
         return False
     finally:
-        _pragma(f"busy_timeout = {usual}")
-
-
-def _pragma(text: str) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(f"PRAGMA {text}")
-        return int((cursor.fetchone() or [0])[0])
+        pragma(f"busy_timeout = {usual}")

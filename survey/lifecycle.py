@@ -1,13 +1,15 @@
 """Opening, closing and copying a study, and what may still change."""
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from generator.errors import InputError
-from survey import cache
+from survey import bulk
 from survey.counting import who_counts
 from survey.erasure import erase_deleted
 from survey.models import Design, Item, Respondent, Study, random_revision
-from survey.respondent import balance
+
+items_made = Signal()  # with the study, in the transaction that stores them
 
 
 def is_full(study: Study) -> bool:
@@ -16,7 +18,7 @@ def is_full(study: Study) -> bool:
 
 
 def close_if_full(study: Study) -> None:
-    """Stored, so that a withdrawal does not reopen it. The study must be locked."""
+    """Closes a locked study at its quota, for good: a withdrawal does not reopen it."""
     if study.state == Study.State.OPEN and not study.simulated and is_full(study):
         study.state = Study.State.CLOSED
         study.save(update_fields=["state"])
@@ -54,12 +56,11 @@ def return_to_draft(study: Study) -> None:
     study.save(update_fields=["state"])
 
 
-@transaction.atomic
 def remove_simulated(study: Study) -> None:
-    study.locked().respondents.filter(source=Respondent.Source.SIMULATED).delete()
-    Study.objects.filter(pk=study.pk).update(simulated=False)
-    balance.forget(study)
-    cache.forget(study)
+    with transaction.atomic():
+        bulk.discard(study, study.locked().respondents.filter(source=Respondent.Source.SIMULATED))
+        Study.objects.filter(pk=study.pk).update(simulated=False)
+    bulk.sweep()
 
 
 def why_frozen(study: Study) -> str:
@@ -83,7 +84,7 @@ def check_slug_is_free(slug: str) -> None:
 
 @transaction.atomic
 def copy_study(study: Study, slug: str) -> Study:
-    """A draft with the same design, pictures and members, and no respondents."""
+    """Returns a new draft with the same design, pictures and members, and no respondents."""
     check_slug_is_free(slug)
     copy = study.locked()
     copy.pk, copy.slug, copy.state = None, slug, Study.State.DRAFT
@@ -95,14 +96,21 @@ def copy_study(study: Study, slug: str) -> Study:
     Design.objects.create(study=copy, toml=Design.objects.get(study=study).toml)
     items = list(study.items.all())
     for item in items:
-        item.pk, item.study = None, copy
-    Item.objects.bulk_create(items, batch_size=50)
+        item.pk = None
+    store_items(copy, items)
     return copy
+
+
+def store_items(study: Study, items: list[Item]) -> None:
+    for item in items:
+        item.study = study
+    Item.objects.bulk_create(items, batch_size=50)
+    items_made.send(Study, study=study)
 
 
 @transaction.atomic
 def delete_study(study: Study, typed_name: str) -> bool:
-    """A study with answers goes only if its name was typed."""
+    """Returns whether it was deleted. One with answers goes only if its slug was typed."""
     study = study.locked()
     if typed_name != study.slug and study.answers.exists():
         return False

@@ -10,13 +10,14 @@ from itertools import chain
 from random import Random
 
 import numpy as np
+from django.db import transaction
 from numpy.typing import NDArray
 
-from generator.errors import InputError
+from generator.errors import InputError, counted
 from generator.histogram import bin_values
+from generator.progress import Finish, Progress, unwatched
 from generator.stimuli import values_of
-from survey import exclusion
-from survey.bulk import Person, add_simulated, check_size
+from survey import bulk, exclusion
 from survey.models import Study
 from survey.respondent import balance
 from survey.respondent.dealing import Pages, deal, deck_of
@@ -26,12 +27,28 @@ VALLEY = 0.7  # as a share of the lower peak beside it
 SLIP_RATE = 0.04
 
 
-def simulate(study: Study, respondents: int, seed: int = 0, dropout: float = 0) -> None:
+def simulate(
+    study: Study,
+    respondents: int,
+    seed: int = 0,
+    dropout: float = 0,
+    progress: Progress = unwatched,
+    finish: Finish = unwatched,
+) -> None:
     if respondents < 1 or seed < 0 or not 0 <= dropout <= 1:
         raise InputError(
             "--respondents must be 1 or more, --seed 0 or more, and --dropout from 0 to 1."
         )
-    check_size(respondents, respondents * study.shown_count)
+    bulk.check_size(respondents, respondents * study.shown_count)
+    bulk.check_has_no_real(study)
+    with bulk.new_batch(study) as batch:
+        bulk.fill(batch, _people(batch.study, respondents, seed, dropout), True, progress)
+        with transaction.atomic():
+            bulk.publish(batch, study.locked(), None)
+            finish(f"Added {counted(respondents, 'simulated respondent')} to {study}.")
+
+
+def _people(study: Study, respondents: int, seed: int, dropout: float) -> list[bulk.Person]:
     # A second run adds new respondents, not copies of the first run's.
     earlier = study.respondents.count()
     visits = list(_visits(study, respondents, dropout, Random(f"{seed} {earlier}")))
@@ -40,12 +57,12 @@ def simulate(study: Study, respondents: int, seed: int = 0, dropout: float = 0) 
 
     checks, people = exclusion.checks_of(study), []
     for (pages, saved), values in zip(visits, answers.tolist(), strict=True):
-        person = Person({}, finished=saved == len(pages), pages=pages, pages_saved=saved)
+        person = bulk.Person({}, finished=saved == len(pages), pages=pages, pages_saved=saved)
         for position, value in zip(chain(*pages[:saved]), values, strict=False):
             (person.repeats if position in person.answers else person.answers)[position] = value
         person.excluded = exclusion.reasons_so_far(study, checks, person.answers, person.repeats)
         people.append(person)
-    add_simulated(study, people)
+    return people
 
 
 def _visits(

@@ -1,10 +1,10 @@
 """Who may see a study."""
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from generator.errors import InputError
-from survey.models import Study
+from survey.models import Job, Study
 
 
 def _active_members() -> QuerySet[User]:
@@ -21,6 +21,12 @@ def studies_of(user: User) -> QuerySet[Study]:
 def studies_of_no_one_else(user: User) -> QuerySet[Study]:
     """Returns those of their studies that have no other active member."""
     return user.studies.filter(~Exists(_active_members().exclude(pk=user.pk)))
+
+
+def jobs_of(user: User) -> QuerySet[Job]:
+    """Returns the jobs of the user's studies, and those that will create one for them."""
+    theirs = Q(study__in=studies_of(user)) | Q(study=None, owner=user)
+    return Job.objects.filter(theirs).defer("arguments").order_by("pk")
 
 
 def researcher_named(username: str) -> User:

@@ -7,6 +7,8 @@ from django.core.management import call_command
 
 from analysis.study import method_runs
 from benchmarks.postgres import postgres, programs
+from survey.jobs import queue
+from survey.jobs.running import run_job
 from survey.models import Study
 from tests.support import ROOT, records
 
@@ -42,6 +44,12 @@ def remembered_picks():
 
     with mock.patch.object(method_runs, "completed", completed):
         yield
+
+
+@pytest.fixture(autouse=True)
+def jobs_run_at_once(monkeypatch):
+    """In this process. The servers that tests start have real workers."""
+    monkeypatch.setattr(queue, "send", lambda job: run_job(job.pk))
 
 
 @pytest.fixture

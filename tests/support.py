@@ -128,6 +128,15 @@ def pictures_in(page):
     return [unquote(svg) for svg in re.findall(r'<img src="data:image/svg\+xml,(.*?)"', page)]
 
 
+def package_from(client, query=""):
+    """Returns the replication package of the study "small", as its button and its job give it."""
+    response = client.get(f"/admin/studies/small/report.zip{query}", follow=True)
+    if response.redirect_chain:
+        link = re.search(r'href="([^"]+)">Download<', response.text)[1]
+        response = client.get(html.unescape(link))
+    return response.content
+
+
 def workbook(**sheets):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"strings_to_formulas": False}) as book:

@@ -8,7 +8,6 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_plots
 from analysis.study.latex import agreement_latex
 from analysis.study.method_runs import Analysis
-from analysis.study.report.package import write_package
 from analysis.study.stored.exports import TABLES, write_csv
 from analysis.study.stored.items import rated_items
 from analysis.study.stored.loading import results_of
@@ -16,6 +15,7 @@ from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import PLAIN_TABLES
 from analysis.study.stored.result_cache import cached_result
 from analysis.views.options import check_has_items, options_of
+from analysis.views.waiting import report_or_job
 from generator.drawing import FORMATS, Plot, render, svg
 from survey.models import Study
 from survey.researcher.responses import download
@@ -88,5 +88,7 @@ def _item_plots(study: Study, position: int) -> dict[str, Plot]:
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:
     check_has_items(study)
-    write_package(study, options_of(request), content := io.BytesIO())
-    return download(content.getvalue(), "application/zip", _name(study, "report") + ".zip")
+    package = report_or_job(request, study, options_of(request))
+    if isinstance(package, HttpResponse):
+        return package
+    return download(package, "application/zip", _name(study, "report") + ".zip")

@@ -1,27 +1,46 @@
 """The pages that wait for a job: for the methods to run, and for the report."""
 
 from collections.abc import Iterable
-from functools import partial
+from dataclasses import asdict
+from urllib.parse import urlencode
 
-from django.http import HttpRequest
-from django.http.response import HttpResponseBase
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from analysis.study.stored.method_cache import compute_missing, count_missing
-from survey.models import Study
-from survey.researcher.progress import with_progress
+from analysis import background
+from analysis.study.result_options import Options
+from analysis.study.stored.method_cache import count_missing
+from analysis.study.stored.result_cache import result_stamp
+from analysis.views.options import query
+from survey import cache
+from survey.jobs import queue
+from survey.models import Job, Study
+from survey.researcher.job_pages import start_job
 
-QUICKLY_COMPUTED = 30
+# So many items take about as long as a worker takes to start.
+QUICKLY_COMPUTED = {"methods": 30, "seeds": 5}
 
 
-def first_computed(
-    request: HttpRequest, study: Study, parts: Iterable[str]
-) -> HttpResponseBase | None:
-    """Returns a page of progress that leads back here, if many items lack one of the parts."""
-    for name in parts:
-        if (total := count_missing(study, name)) > QUICKLY_COMPUTED:
-            title, work = (
-                "Running the methods, once for each item",
-                partial(compute_missing, study, name),
-            )
-            return with_progress(request, title, [], total, request.get_full_path(), work)
+def first_computed(request: HttpRequest, study: Study, parts: Iterable[str]) -> HttpResponse | None:
+    """Leads to a job's page and back here, if many items lack one of the parts."""
+    for part in parts:
+        if count_missing(study, part) > QUICKLY_COMPUTED[part]:
+            begun = study.jobs.filter(title=background.TITLES[part], state__in=Job.UNDER_WAY)
+            queue.send(job := begun.first() or background.add_methods_job(study, part))
+            back = urlencode({"then": request.get_full_path()})
+            return redirect(f"{job.get_absolute_url()}?{back}")
     return None
+
+
+def report_or_job(request: HttpRequest, study: Study, options: Options) -> bytes | HttpResponse:
+    """Returns the replication package, or else leads to the job that makes it."""
+    # In a running study, the package that a job has just made already lacks the newest answers.
+    stamp = request.GET.get("made") or result_stamp(study, options)
+    if package := cache.find(study, background.REPORT, stamp):
+        return package
+    title, then = f"Making the replication package of {study}", study.dashboard_url + query(options)
+    if begun := study.jobs.filter(title=title, then=then, state__in=Job.UNDER_WAY).first():
+        return redirect(begun)
+    address = request.path + (query(options) + "&" if query(options) else "?")
+    arguments = {"options": asdict(options), "address": address}
+    return start_job(request, title, study, then, background.make_report, **arguments)

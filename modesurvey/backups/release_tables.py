@@ -13,7 +13,9 @@ Migration = tuple[str, str]
 TRANSIENT = {
     "analysis_computed",
     "django_session",
+    "survey_batch",
     "survey_cached",
+    "survey_job",
     "survey_failedlogins",
     "survey_sentform",
 }

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from threading import Event, Thread
 
 import django
-from django.db import Error
+from django.db import Error, close_old_connections
 
 from modesurvey.backups.automatic import remove_expired
 from survey.erasure import finish_erasing
@@ -28,6 +28,7 @@ def repeat(chore: Callable[[], object], seconds: float) -> None:
     while True:
         began = time.monotonic()
         try:
+            close_old_connections()  # as after a restart of PostgreSQL
             chore()
         except (Error, OSError):  # such as a full disk
             logging.getLogger(__name__).exception("")

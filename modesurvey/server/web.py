@@ -19,9 +19,11 @@ from modesurvey.server.application import django_application
 from modesurvey.server.housekeeping import keep_house, repeat
 from modesurvey.server.lanes import Lanes
 from modesurvey.server.processes import Children, Role
+from modesurvey.server.worker import work
 from survey.respondent import bursts
 
 MAX_DEFAULT_WORKERS = 16  # whose connections leave room within PostgreSQL's default of 100
+JOB_WORKERS = 2  # so that one long job keeps no one waiting
 BACKLOG = 4000
 OPEN_FILES = 10_000
 
@@ -41,7 +43,7 @@ def running(listener: socket.socket, workers: int) -> Iterator[Children]:
     ready, say_ready = multiprocessing.Pipe(duplex=False)
     starts = multiprocessing.RawArray("d", len(bursts.recent))
     answer = partial(_answer, listener, workers, settings.ALLOWED_HOSTS, starts, say_ready)
-    others = [partial(_without, listener, role) for role in [keep_house]]
+    others = [partial(_without, listener, role) for role in [keep_house, *[work] * JOB_WORKERS]]
     with Children([answer] * workers + others) as children:
         if ready not in wait([ready, *children.sentinels]):
             raise InputError("The server could not start. The cause is shown above.")

@@ -1,14 +1,13 @@
 """Storing a changed design, while disturbing as few respondents as it allows."""
 
-from dataclasses import dataclass
-
 from django.db import transaction
 
-from generator.errors import InputError
+from generator.errors import InputError, counted
+from generator.progress import Finish, Progress, unwatched
 from survey import exclusion, lifecycle
 from survey.design import corrections
-from survey.design.creation import apply_design, store_items
-from survey.design.pictures import Drawing
+from survey.design.creation import apply_design
+from survey.design.pictures import make_items
 from survey.design.study_file import as_toml, stored_content
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Item, Study
@@ -20,23 +19,15 @@ RULES_FIXED = (
 DEALING = ("items_per_page", "order", "items_per_respondent", "repeats")
 
 
-@dataclass(frozen=True)
-class Outcome:
-    restarted: int = 0
-    corrected: bool = False
-    closed: bool = False
-
-
 class Change:
-    """A change from the `old` content to a design. It has no drawing if the items can stay."""
+    """A change from the `old` content to a design."""
 
     def __init__(self, study: Study, old: Content, design: CheckedDesign) -> None:
         self.study, self.old, self.design = study, old, design
-        self.drawing = None
         is_correction = corrections.frozen_part(old) == corrections.frozen_part(design.content)
-        if not is_correction or study.items.count() != len(design.items):
+        self.makes_items = not is_correction or study.items.count() != len(design.items)
+        if self.makes_items:
             self._check(study)
-            self.drawing = Drawing(design, dict(study.items.values_list("bars_digest", "picture")))
 
     def _check(self, study: Study) -> None:
         if frozen := lifecycle.why_frozen(study):
@@ -52,28 +43,34 @@ class Change:
         ):
             raise InputError(RULES_FIXED)
 
-    def store(self) -> Outcome:
+    def store(self, finish: Finish, progress: Progress = unwatched) -> None:
+        """Tells `finish` what else the change has done, in sentences that each follow a space."""
         # Made before the transaction, which holds up respondents.
-        items = self.drawing.items() if self.drawing else None
-        toml = as_toml(self.design.content)
+        known = dict(self.study.items.values_list("bars_digest", "picture"))
+        items = make_items(self.design, known, progress) if self.makes_items else None
+        toml, effects = as_toml(self.design.content), ""
         with transaction.atomic():
             study = self.study.locked()
             if stored_content(study) != self.old:
                 raise InputError("The design was changed elsewhere just now. Save again.")
             if items is None and self.design.content == self.old:
-                return Outcome()
-            restarted, made = 0, []
-            if items is None:
-                made = self._correct(study)
-            else:
-                restarted = self._replace_items(study, items)
+                finish(effects)
+                return
+            if items is None and self._correct(study):
+                effects = (
+                    " The correction is listed with its day, here and in the methods paragraph."
+                )
+            elif items is not None and (restarted := self._replace_items(study, items)):
+                effects = f" {counted(restarted, 'respondent')} on the first page must start again."
             Design.objects.filter(study=study).update(toml=toml)
             study.state = study.status  # one that its date has closed stays closed
             was_open = study.state == Study.State.OPEN
             apply_design(study, self.design)
             study.save()
             lifecycle.close_if_full(study)
-            return Outcome(restarted, bool(made), was_open and study.status != Study.State.OPEN)
+            if was_open and study.status != Study.State.OPEN:
+                effects += " The study has reached its limit, and is closed."
+            finish(effects)
 
     def _correct(self, study: Study) -> list[corrections.Correction]:
         """Returns the corrections that it recorded."""
@@ -101,12 +98,13 @@ class Change:
             study.respondents.all().delete()  # none has answered
             study.starts, study.burst_starts, study.tally = 0, 0, None
             Design.objects.filter(study=study).update(corrections=[])  # their answers are gone
+        study.batches.all().delete()  # their answers go with the items
         study.items.only("pk").delete()
-        store_items(study, items)
+        lifecycle.store_items(study, items)
         return restarted
 
     def _keeps_the_terms(self, study: Study) -> bool:
-        """Whether the pages and options stay, and nothing is added that people must be told."""
+        """Returns whether the pages and options stay, and people need be told nothing new."""
         new = self.design.settings
         return (
             all(getattr(study, key) == getattr(new, key) for key in DEALING)

@@ -6,42 +6,43 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from generator.progress import Finish, Progress, unwatched
 from survey import lifecycle
-from survey.design.pictures import Drawing
+from survey.design.pictures import make_items
 from survey.design.schema import Closing
 from survey.design.study_file import as_toml, stored_content
 from survey.design.validation import CheckedDesign
-from survey.models import Design, Item, Study, random_revision
+from survey.models import Design, Study, random_revision
 
 
 def create_study(
-    slug: str, drawing: Drawing, opened: bool = False, members: Iterable[User] = ()
+    slug: str,
+    design: CheckedDesign,
+    opened: bool = False,
+    members: Iterable[User] = (),
+    progress: Progress = unwatched,
+    finish: Finish = unwatched,
 ) -> Study:
-    study = new_study(slug, drawing.design, opened)
-    # Made before the transaction, which holds up respondents of other studies.
-    items, toml = drawing.items(), as_toml(drawing.design.content)
-    with transaction.atomic():
-        lifecycle.check_slug_is_free(slug)
-        study.save()
-        Design.objects.create(study=study, toml=toml)
-        store_items(study, items)
-        study.members.set(members)
-    return study
-
-
-def new_study(slug: str, design: CheckedDesign, opened: bool = False) -> Study:
-    """Unsaved. It raises what can be known before any picture is drawn."""
     lifecycle.check_slug_is_free(slug)
     study = Study(slug=slug, state=Study.State.OPEN if opened else Study.State.DRAFT)
     apply_design(study, design)
     if opened:
         lifecycle.check_can_open(study)
+    # Made before the transaction, which holds up respondents of other studies.
+    items, toml = make_items(design, {}, progress), as_toml(design.content)
+    with transaction.atomic():
+        lifecycle.check_slug_is_free(slug)
+        study.save()
+        Design.objects.create(study=study, toml=toml)
+        lifecycle.store_items(study, items)
+        study.members.set(members)
+        finish(f"The draft is created. Its link will end in {study.get_absolute_url()}")
     return study
 
 
 @transaction.atomic
 def change_closing(study: Study, closing: Closing) -> None:
-    """Respondents see nothing of this, so it may change at any time."""
+    """Stores the limits. Respondents see nothing of them, so they may change at any time."""
     study = study.locked()
     content = stored_content(study) | closing.model_dump()
     kept: dict[str, Any] = {key: value for key, value in content.items() if value is not None}
@@ -63,9 +64,3 @@ def apply_design(study: Study, design: CheckedDesign) -> None:
     study.item_count = sum(each.recipe.settings.role == "main" for each in design.items)
     others = len(design.items) - study.item_count
     study.shown_count = (study.items_per_respondent or study.item_count) + others + study.repeats
-
-
-def store_items(study: Study, items: list[Item]) -> None:
-    for item in items:
-        item.study = study
-    Item.objects.bulk_create(items, batch_size=50)

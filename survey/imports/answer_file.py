@@ -21,14 +21,10 @@ NO_ANSWER = "having no answer"
 
 
 @dataclass
-class AnswerFile:
-    layout: Layout
+class Cohort:
+    """All that an import needs of a file."""
+
     people: list[Person] = field(default_factory=list)
-    items: set[int] = field(default_factory=set)
-    """The positions of those that the file covers."""
-    skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    """Lines, by the reason."""
-    blanks: int = 0
     labels: set[str] = field(default_factory=set)
     """The respondents' labels, where the file is one of modesurvey's own exports."""
 
@@ -37,13 +33,23 @@ class AnswerFile:
         return any(label.startswith(SIMULATED_PREFIX) for label in self.labels)
 
 
+@dataclass(kw_only=True)
+class AnswerFile(Cohort):
+    layout: Layout
+    items: set[int] = field(default_factory=set)
+    """The positions of those that the file covers."""
+    skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """Lines, by the reason."""
+    blanks: int = 0
+
+
 class AnswerReader:
     """Making it finds the layout, from the opening rows alone."""
 
     def __init__(self, table: Table, asked: Questionnaire, hints: Hints) -> None:
         opening = list(islice(table.rows, OPENING_ROWS))
         self.layout, self.asked = find_layout(opening, asked, hints), asked
-        self.file = AnswerFile(self.layout)
+        self.file = AnswerFile(layout=self.layout)
         self.columns = {key: at for key, at in self.layout.columns.items() if at is not None}
         self.statuses = Statuses(self.layout.header, set(self.columns.values()))
         self._rows = chain(opening, table.rows)

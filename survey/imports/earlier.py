@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from generator.errors import counted
-from survey.imports.answer_file import AnswerFile
+from survey.imports.answer_file import Cohort
 from survey.imports.overlap import AnswerRows, Overlap, overlap, packed
 from survey.models import Answer, Import, Study
 
@@ -34,7 +34,7 @@ class Earlier:
         return f"{found}. That can be chance." if same else f"{found}."
 
 
-def compare(study: Study, file: AnswerFile) -> list[Earlier]:
+def compare(study: Study, file: Cohort) -> list[Earlier]:
     """Returns every earlier import, oldest first."""
     imports = list(study.imports.order_by("pk"))
     if not imports:

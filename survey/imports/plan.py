@@ -9,7 +9,7 @@ from generator.files.tables import name_key
 from survey import lifecycle
 from survey.bulk import check_has_no_real
 from survey.counting import who_counts
-from survey.imports.answer_file import AnswerFile
+from survey.imports.answer_file import Cohort
 from survey.imports.earlier import Earlier
 from survey.models import Study
 
@@ -33,7 +33,7 @@ class Choice:
 @dataclass(frozen=True)
 class Plan:
     study: Study
-    file: AnswerFile
+    file: Cohort
     wave: str
     replaced: list[Earlier]
     effects: list[str]
@@ -62,7 +62,7 @@ class Undecided(InputError):
         super().__init__(f"{self.cause} {NAME_THEM}, or choose --add if these are other people.")
 
 
-def plan_import(study: Study, file: AnswerFile, earlier: list[Earlier], choice: Choice) -> Plan:
+def plan_import(study: Study, file: Cohort, earlier: list[Earlier], choice: Choice) -> Plan:
     if study.simulated:
         raise InputError(
             f"{study} holds simulated respondents, and takes no imports. "
@@ -113,7 +113,7 @@ def _of_the_same_people(earlier: list[Earlier], people: int) -> list[Earlier]:
     return found
 
 
-def _check_labels(study: Study, file: AnswerFile, replaced: list[Earlier]) -> None:
+def _check_labels(study: Study, file: Cohort, replaced: list[Earlier]) -> None:
     staying = study.respondents.exclude(imported_in__in=[each.record for each in replaced])
     if file.labels and (present := file.labels & set(staying.values_list("label", flat=True))):
         raise InputError(
@@ -137,7 +137,7 @@ def _name(typed: str, replaced: list[Earlier], staying: list[Earlier]) -> str:
     return name
 
 
-def _effects(study: Study, file: AnswerFile, replaced: list[Earlier]) -> list[str]:
+def _effects(study: Study, file: Cohort, replaced: list[Earlier]) -> list[str]:
     effects = []
     gone, people = sum(each.size for each in replaced), len(file.people)
     if gone > people:

@@ -1,47 +1,68 @@
 """Adding a file's respondents to a study, and deleting them again."""
 
+from typing import Any
+
 from django.db import transaction
 
 from generator.errors import InputError
-from survey import cache, lifecycle
-from survey.bulk import add_respondents, add_simulated
-from survey.erasure import erase_deleted
-from survey.imports.answer_file import AnswerFile
+from generator.progress import Finish, Progress, unwatched
+from survey import bulk, lifecycle
+from survey.imports.answer_file import Cohort
 from survey.imports.earlier import Earlier, compare
 from survey.imports.plan import Choice, Plan, plan_import
 from survey.imports.questionnaire import Questionnaire
-from survey.models import Import
-from survey.respondent import balance
+from survey.models import Import, Study
 
 
-@transaction.atomic
 def import_answers(
-    asked: Questionnaire, file: AnswerFile, earlier: list[Earlier], choice: Choice
+    asked: Questionnaire,
+    file: Cohort,
+    earlier: list[Earlier],
+    choice: Choice,
+    progress: Progress = unwatched,
+    finish: Finish = unwatched,
 ) -> Plan:
-    """Stores all or nothing. `earlier` is found beforehand, so that no respondent waits for it."""
-    study = asked.study.locked()
-    now = Questionnaire(study)
-    other_imports = now.imports != asked.imports
-    # What the user said was about the imports as they were.
-    is_stale = other_imports and (choice.keep_all or choice.keep or choice.replace)
-    if is_stale or (now.positions, now.labels) != (asked.positions, asked.labels):
-        raise InputError(
-            "The study was changed while the file was read. Look at its imports, and try again."
-        )
-    plan = plan_import(study, file, compare(study, file) if other_imports else earlier, choice)
-    for each in plan.replaced:
-        delete_import(each.record)
-    if file.simulated:
-        add_simulated(study, file.people)
-    else:
-        add_respondents(study, file.people, study.imports.create(wave=plan.wave))
-        lifecycle.close_if_full(study)
-    return plan
+    """Stores all of the file's respondents, or none."""
+    plan_import(asked.study, file, earlier, choice)  # refuses before the long part
+    with bulk.new_batch(asked.study) as batch:
+        check_unchanged(Questionnaire(batch.study), basis(asked), choice)
+        bulk.fill(batch, file.people, file.simulated, progress)
+        compared = asked.imports
+        while True:
+            with transaction.atomic():
+                now = Questionnaire(study := asked.study.locked())
+                check_unchanged(now, basis(asked), choice)
+                if now.imports == compared:
+                    plan = plan_import(study, file, earlier, choice)
+                    for each in plan.replaced:
+                        _discard(study, each.record)
+                    record = None if file.simulated else study.imports.create(wave=plan.wave)
+                    bulk.publish(batch, study, record)
+                    lifecycle.close_if_full(study)
+                    finish(plan.outcome())
+                    return plan
+            # Another import came first. No respondent waits for this comparison.
+            compared, earlier = now.imports, compare(study, file)
 
 
-@transaction.atomic
+def basis(asked: Questionnaire) -> list[Any]:
+    """Returns what a file was read against, as plain data."""
+    return [asked.positions, asked.labels, asked.imports]
+
+
+def check_unchanged(now: Questionnaire, read_against: list[Any], choice: Choice) -> None:
+    # What the user said of earlier imports was about them as they were.
+    parts = 3 if choice.keep_all or choice.keep or choice.replace else 2
+    if basis(now)[:parts] != read_against[:parts]:
+        raise InputError(bulk.CHANGED)
+
+
 def delete_import(earlier: Import) -> None:
-    balance.forget(earlier.study.locked())
-    cache.forget(earlier.study)
+    with transaction.atomic():
+        _discard(earlier.study.locked(), earlier)
+    bulk.sweep()
+
+
+def _discard(study: Study, earlier: Import) -> None:
+    bulk.discard(study, earlier.respondents.all())
     earlier.delete()
-    erase_deleted()

@@ -3,22 +3,26 @@
 from math import ceil
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
 
-from generator.errors import InputError, counted
+from generator.errors import InputError
 from generator.families import FAMILIES
 from survey import exclusion, lifecycle
 from survey.design import corrections, grids
-from survey.design.change import RULES_FIXED, Change, Outcome
+from survey.design.change import RULES_FIXED, Change
 from survey.design.schema import SECTIONS, Words
-from survey.design.study_file import stored_content, study_file
+from survey.design.study_file import as_toml, stored_content, study_file
 from survey.design.untranslated import left_in_english
 from survey.design.validation import Content, check
+from survey.jobs.tasks import change_design
 from survey.models import Study
+from survey.researcher.job_pages import is_quick, start_job
 from survey.researcher.merging_form import MergingForm, fingerprint
 from survey.researcher.responses import download, page
-from survey.researcher.saving import draw_and_store, show_late_message
 from survey.researcher.schema_form import LineField, Schema, schemas_of, sections_of
 from survey.respondent.words import WORDS_BY_PLACE
 
@@ -47,26 +51,19 @@ class Editor:
 
     def save(self, content: Content, done: str) -> HttpResponseBase:
         change = Change(self.study, self.content, check(content, NAME))
-        return draw_and_store(
-            self.request, change.drawing, lambda: _told(done, change.store()), self.study.slug
-        )
+        then = reverse("admin:design", args=[self.study.slug])
+        if change.makes_items and not is_quick(change.design):
+            title = f"Saving the design of {self.study}"
+            arguments = {"old": as_toml(self.content), "new": as_toml(content), "done": done}
+            return start_job(self.request, title, self.study, then, change_design, **arguments)
+        change.store(lambda effects: messages.success(self.request, done + effects))
+        return redirect(then)
 
     def save_entries(self, entries: list[grids.Entry], done: str) -> HttpResponseBase:
         return self.save(self.content | {"items": entries}, done)
 
 
-def _told(done: str, outcome: Outcome) -> str:
-    if outcome.restarted:
-        done += f" {counted(outcome.restarted, 'respondent')} on the first page must start again."
-    if outcome.corrected:
-        done += " The correction is listed with its day, here and in the methods paragraph."
-    if outcome.closed:
-        done += " The study has reached its limit, and is closed."
-    return done
-
-
 def design_view(request: HttpRequest, study: Study) -> HttpResponse:
-    show_late_message(request)
     editor = Editor(request, study)
     items = {item.name.strip(): item for item in study.items.defer("data", "picture")}
     english_settings, english_words = left_in_english(study)

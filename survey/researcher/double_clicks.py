@@ -6,12 +6,12 @@ request gets to be seen, so a repeat waits for the first and leads to where that
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponseRedirect, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils import timezone
 
@@ -31,15 +31,12 @@ def once(view: View) -> View:
         sent = _claim(request)
         if sent.led_to:
             return HttpResponseRedirect(sent.led_to)
+        led_to = ""
         try:
             response = view(request, *arguments, **options)
-        except BaseException:
-            _settle(sent, "")
-            raise
-        if isinstance(response, StreamingHttpResponse):
-            response.streaming_content = _settling(sent, response, iter(response))
-        else:
-            _settle(sent, response.get("Location") or "")
+            led_to = response.get("Location") or ""
+        finally:
+            _settle(sent, led_to)
         return response
 
     return guarded
@@ -70,10 +67,3 @@ def _settle(sent: SentForm, led_to: str) -> None:
         row.update(led_to=led_to)
     else:
         row.delete()
-
-
-def _settling(sent: SentForm, page: HttpResponseBase, parts: Iterable[bytes]) -> Iterator[bytes]:
-    try:
-        yield from parts
-    finally:
-        _settle(sent, page.get("Location") or "")

@@ -26,8 +26,8 @@ from survey.researcher.entry_file import with_file_values
 from survey.researcher.entry_form import EntryForm
 from survey.researcher.merging_form import fingerprint
 from survey.researcher.responses import confirmation
-from survey.researcher.saving import QUICKLY_DRAWN
 
+MOST_SAMPLES = 12
 GONE = "That item has been changed or removed since the page was opened. Nothing more was changed."
 
 
@@ -96,11 +96,11 @@ def _index_of(editor: Editor, wanted: str | None) -> int | None:
 
 
 def _samples(entry: Entry, highest_option: int) -> dict[str, Any]:
-    """Pictures of the entry's first items. Nothing is stored."""
+    """Returns pictures of the entry's first items. Nothing is stored."""
     items = check({"title": NAME, "highest_option": highest_option, "items": [entry]}, NAME).items
     samples = [
         (each.recipe.name, picture(each.histogram, int(each.histogram.counts.max())).encode())
-        for each in items[:QUICKLY_DRAWN]
+        for each in items[:MOST_SAMPLES]
     ]
     return {
         "samples": [(name, b64encode(svg).decode()) for name, svg in samples],

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from survey import exclusion
-from survey.models import Cached, Design, FailedLogins, Import, Item, SentForm, Study
+from survey.models import Batch, Cached, Design, FailedLogins, Import, Item, Job, SentForm, Study
 from survey.researcher.responses import page
 from survey.respondent.bookmark import COOKIE, YEAR
 from survey.respondent.dealing import page_count
@@ -32,6 +32,7 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
         "survey_respondent": {
             "id": "A row number. It follows the order of arrival, and is never exported.",
             "study_id": "The study.",
+            "batch": "For imported or simulated answers, a random number while they are stored.",
             "label": "A random label, the respondent’s only name in exports.",
             "source": "Collected here, imported or simulated.",
             "imported_in_id": "For imported answers, the import that they came with.",
@@ -70,6 +71,8 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
         apps.get_model("analysis.Computed"): "What the methods make of its histograms",
         apps.get_model("analysis.OwnMethod"): "The picks of researchers’ own methods",
         Cached: "Its latest results and report, which are deleted with any of its answers",
+        Job: "Researchers’ long work; until an import ends, its answers",
+        Batch: "Imports and simulations that are being stored",
         Study.members.through: "Its researchers",
         User: "Researchers’ accounts",
         FailedLogins: "Recent failed logins, under a hash of the username",

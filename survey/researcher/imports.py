@@ -1,6 +1,7 @@
 """Importing by upload."""
 
 import hashlib
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
@@ -13,13 +14,15 @@ from generator.errors import InputError, counted
 from generator.files.tables import read_table
 from generator.files.titles import LONG_TITLES
 from survey.imports.answer_file import AnswerReader
-from survey.imports.earlier import compare
+from survey.imports.earlier import Earlier, compare
 from survey.imports.layout import Hints, Layout, UnclearColumns
-from survey.imports.plan import Choice, Undecided, plan_import
+from survey.imports.plan import Choice, Plan, Undecided, plan_import
 from survey.imports.questionnaire import Questionnaire
-from survey.imports.storage import delete_import, import_answers
+from survey.imports.storage import basis, delete_import, import_answers
 from survey.imports.summary import report
+from survey.jobs.tasks import import_cohort
 from survey.models import Import, Study
+from survey.researcher import job_pages
 from survey.researcher.responses import carried, confirmation, page, sent_file
 
 NOT_ASKED = "none"
@@ -34,8 +37,7 @@ def import_view(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         try:
             if done := _check_or_import(request, Questionnaire(study), context):
-                messages.success(request, done)
-                return redirect(study.dashboard_url)
+                return done
         except InputError as error:
             context["error"] = getattr(error, "cause", error)
     if "carried" in context:
@@ -44,8 +46,10 @@ def import_view(request: HttpRequest, study: Study) -> HttpResponse:
     return page(request, "researcher/import", "Import", study, imports=imports, **context)
 
 
-def _check_or_import(request: HttpRequest, asked: Questionnaire, context: dict[str, Any]) -> str:
-    """Fills `context` as far as it gets. Returns the outcome, if the import was made."""
+def _check_or_import(
+    request: HttpRequest, asked: Questionnaire, context: dict[str, Any]
+) -> HttpResponse | None:
+    """Fills `context` as far as it gets. Returns a response if the import was begun."""
     sent, content = request.POST, sent_file(request)
     hints = _hints(sent, asked)
     reading = {key: sent.get(key, "").strip() for key in ("encoding", "sheet")}
@@ -83,8 +87,29 @@ def _check_or_import(request: HttpRequest, asked: Questionnaire, context: dict[s
     # Only what was shown is imported, and only once. Any change is checked first.
     was_told = all(effect in sent.get("told", "") for effect in plan.effects)
     if "import" in sent and is_as_shown and was_told:
-        return import_answers(asked, file, earlier, choice).outcome()
-    return ""
+        return _store(request, asked, plan, earlier, choice)
+    return None
+
+
+def _store(
+    request: HttpRequest, asked: Questionnaire, plan: Plan, earlier: list[Earlier], choice: Choice
+) -> HttpResponse:
+    study, people = asked.study, plan.file.people
+    replaced = sum(each.size for each in plan.replaced)
+    if (len(people) + replaced) * len(asked.names) <= job_pages.QUICK_ANSWERS:
+        messages.success(request, import_answers(asked, plan.file, earlier, choice).outcome())
+        return redirect(study.dashboard_url)
+    return job_pages.start_job(
+        request,
+        f"Importing into {study}",
+        study,
+        study.dashboard_url,
+        import_cohort,
+        people=[person.as_json() for person in people],
+        labels=list(plan.file.labels),
+        choice=asdict(choice),
+        basis=basis(asked),
+    )
 
 
 def _hints(sent: QueryDict, asked: Questionnaire) -> Hints:

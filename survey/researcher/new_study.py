@@ -1,26 +1,30 @@
 """A new study: empty, from a built-in design, or from an uploaded study file."""
 
+from functools import partial
 from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
 
 from anyascii import anyascii
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.text import slugify
 
 from generator.errors import InputError
 from generator.files.disk import UserFile, read_file
 from survey.design.creation import create_study
-from survey.design.pictures import Drawing
 from survey.design.sources import BUILT_IN
-from survey.design.study_file import MAX_MEGABYTES, checked_slug, parse
+from survey.design.study_file import MAX_MEGABYTES, as_toml, checked_slug, parse
 from survey.design.validation import CheckedDesign, check
+from survey.jobs.tasks import create
 from survey.lifecycle import check_slug_is_free
 from survey.models import Study
+from survey.researcher.job_pages import is_quick, start_job
 from survey.researcher.responses import page, researcher
-from survey.researcher.saving import draw_and_store
 from survey.researcher.uploads import chosen_file
 
 EMPTY = "empty"
@@ -82,13 +86,13 @@ def _free_slug(wanted: str) -> str:
 def _create(request: HttpRequest, given: dict[str, Any], file: UserFile | None) -> HttpResponseBase:
     own_name, design = _design(given, file)
     slug = given["slug"] or _free_slug(_slug_from(given["title"]) or own_name or "study")
-    drawing = Drawing(design)
-
-    def store() -> str:
-        study = create_study(slug, drawing, members=[researcher(request)])
-        return f"The draft is created. Its link will end in {study.get_absolute_url()}"
-
-    return draw_and_store(request, drawing, store, slug)
+    then = reverse("admin:design", args=[slug])
+    if not is_quick(design):
+        toml = as_toml(design.content)
+        return start_job(request, f"Creating {slug}", None, then, create, slug=slug, design=toml)
+    members, tell = [researcher(request)], partial(messages.success, request)
+    create_study(slug, design, members=members, finish=tell)
+    return redirect(then)
 
 
 def new_study_view(request: HttpRequest) -> HttpResponseBase:

@@ -17,6 +17,7 @@ from generator.files.disk import UserFile, check_size
 from survey.counting import who_counts
 from survey.models import Respondent, Study
 from survey.respondent.pages import origin_of
+from survey.teams import jobs_of
 
 
 def researcher(request: HttpRequest) -> User:
@@ -28,6 +29,7 @@ def page(
 ) -> TemplateResponse:
     context |= {"site_header": "modesurvey", "site_title": "modesurvey", "has_permission": True}
     context |= {"title": title, "study": study, "upload_limit": settings.MAX_UPLOAD_MEGABYTES}
+    context["jobs"] = jobs_of(researcher(request)).filter(owner=request.user.pk, seen=False)
     host = urlsplit(settings.PUBLIC_URL or origin_of(request)).hostname or ""
     context["link_is_local"] = host in {"localhost", "::1", "0.0.0.0"} or host.startswith("127.")
     if study:

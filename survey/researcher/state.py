@@ -6,10 +6,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from generator.errors import InputError, counted
+from generator.errors import InputError
 from survey import lifecycle
 from survey.models import Study
-from survey.researcher.responses import confirmation
 
 # Each has its function, its message, and the page that follows.
 CHANGES = {
@@ -34,15 +33,3 @@ def change_study_view(request: HttpRequest, study: Study) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     return redirect(then, study.slug)
-
-
-def remove_simulated_view(request: HttpRequest, study: Study) -> HttpResponse:
-    back = study.dashboard_url
-    if study.simulated and request.method != "POST":
-        who = counted(study.respondents.count(), "simulated respondent")
-        after = "Their answers go too. The study can then take real respondents and imports."
-        return confirmation(request, study, f"Remove {who}?", after, "Remove them", back)
-    if study.simulated:
-        lifecycle.remove_simulated(study)
-        messages.success(request, "The simulated respondents are removed.")
-    return redirect(back)

@@ -10,11 +10,13 @@ from survey.researcher import (
     entries,
     ethics,
     imports,
+    job_pages,
     manage,
     members,
     new_study,
     preview,
     share,
+    simulated,
     state,
 )
 
@@ -23,6 +25,7 @@ Route = tuple[str, Callable[..., HttpResponseBase], str]
 
 PAGES: list[Route] = [
     ("new/", new_study.new_study_view, "new_study"),
+    ("jobs/<int:number>/", job_pages.job_view, "job"),
     ("password_change/", accounts.password_change_view, "password_change"),
     ("auth/user/", accounts.accounts_view, "accounts"),
     ("auth/user/add/", accounts.new_account_view, "new_account"),
@@ -50,6 +53,7 @@ STUDY_PAGES: list[Route] = [
     ("delete/", manage.delete_study_view, "delete_study"),
     ("members/<int:number>/remove/", members.remove_member_view, "remove_member"),
     ("change/", state.change_study_view, "change_study"),
-    ("simulated/remove/", state.remove_simulated_view, "remove_simulated"),
+    ("simulated/add/", simulated.add_simulated_view, "add_simulated"),
+    ("simulated/remove/", simulated.remove_simulated_view, "remove_simulated"),
     ("share/", share.share_view, "share"),
 ]

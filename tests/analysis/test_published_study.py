@@ -9,7 +9,6 @@ import pytest
 
 from modesurvey import agreement
 from survey.design.creation import create_study
-from survey.design.pictures import Drawing
 from survey.design.study_file import read_study
 from tests.support import RESPONSE_FILES, records, rows_of, workbook
 
@@ -24,13 +23,13 @@ FILES = ["published-study/ratings.csv", *(f"response-files/{name}" for name in R
 
 
 @pytest.fixture(scope="module")
-def drawing():
-    return Drawing(read_study("published")[1])
+def design():
+    return read_study("published")[1]
 
 
 @pytest.fixture
-def published(drawing, export):
-    create_study("published", drawing)
+def published(design, export):
+    create_study("published", design)
     return lambda table: export(table, slug="published")
 
 

@@ -13,7 +13,7 @@ from analysis.study.figures import FIGURES
 from analysis.study.sections import SECTIONS
 from analysis.study.stored.exports import TABLES
 from generator.errors import InputError
-from tests.support import form_of, records, take_part, text_of
+from tests.support import form_of, package_from, records, take_part, text_of
 
 STUDY = "/admin/studies/small/"
 PAGES = [STUDY, *(f"{STUDY}results/{section}/" for section in SECTIONS)]
@@ -230,7 +230,7 @@ def test_the_package_recomputes_without_modesurvey(rich, command, admin_client, 
         "(@mine)",
     ):
         assert fact in paragraph
-    again = zipfile.ZipFile(io.BytesIO(admin_client.get(STUDY + "report.zip").content))
+    again = zipfile.ZipFile(io.BytesIO(package_from(admin_client)))
     assert [name for name in names if again.read(name) != archive.read(name)] == []
 
 

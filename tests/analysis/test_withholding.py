@@ -11,7 +11,7 @@ from analysis.study.report import package
 from analysis.study.report.withholding import Withheld
 from survey.design.validation import check
 from survey.models import Study
-from tests.support import form_of, take_part
+from tests.support import form_of, package_from, take_part
 
 STUDY = "/admin/studies/small/"
 PAID = """
@@ -43,7 +43,7 @@ def test_no_file_holds_a_code_and_the_study_can_be_made_again(
     form = form_of(admin_client.get(path := STUDY + "design/settings/"))
     admin_client.post(path, form | {"completion_code": "PAY555", "title": "Modes (PAY555)"})
 
-    archive = zipfile.ZipFile(io.BytesIO(admin_client.get(STUDY + "report.zip").content))
+    archive = zipfile.ZipFile(io.BytesIO(package_from(admin_client)))
     texts = {name: archive.read(name).decode("utf-8", "replace") for name in archive.namelist()}
     secrets = ["panel.example", *(f"pay{digit * 3}" for digit in "12345")]
     assert [name for name in texts if any(each in texts[name].lower() for each in secrets)] == []

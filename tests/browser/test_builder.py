@@ -49,8 +49,7 @@ def test_a_researcher_runs_a_grid_study_without_leaving_the_admin(browser, serve
     press(page, "Show histogram")
     expect(page.get_by_role("heading", name="A grid of 16 items")).to_be_visible()
     expect(page.get_by_alt_text("Histogram of pair")).to_have_count(12)
-    page.get_by_role("button", name="Save").click(no_wait_after=True)
-    expect(page.get_by_role("progressbar")).to_be_visible(timeout=20_000)
+    press(page, "Save")
     expect(page.locator(".entry img")).to_have_count(16, timeout=60_000)
 
     press(page, "Settings", "link")

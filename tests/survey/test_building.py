@@ -6,13 +6,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.forms.models import model_to_dict
-from django.test import Client
 
 from generator.families import FAMILIES
 from survey.design import pictures
 from survey.design.validation import check
 from survey.models import Answer, Respondent, Study
-from survey.researcher import saving
 from survey.researcher.entry_form import GRID_EXAMPLES, EntryForm
 from survey.researcher.merging_form import MergingForm
 from tests.support import EVERYTHING, form_of, take_part, text_of
@@ -196,12 +194,6 @@ def test_the_first_answer_freezes_the_items_and_a_copy_is_free(study, client, ad
     assert snapshot("copy") != snapshot("small") == before
 
 
-def test_a_save_that_takes_a_while_confirms_itself_too(study, admin_client, send, monkeypatch):
-    monkeypatch.setattr(saving, "QUICKLY_DRAWN", 0)
-    assert b"Done" in b"".join(send(DESIGN + "1/", bins="3", save="").streaming_content)
-    assert ["flat is saved" in admin_client.get(DESIGN).text for _ in range(2)] == [True, False]
-
-
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_grid_hint_makes_a_grid(study, admin_client, family):
     form = admin_client.get(f"{DESIGN}add/{family}/").context["form"]
@@ -219,15 +211,6 @@ def test_untranslated_words_are_shown_as_respondents_read_them(make_study, admin
         assert "the instructions, the question, the answer options" in text
         assert "“What is stored”" in text and "under Words" in text and "stored_" not in text
     assert "Stored answers" not in text_of(admin_client.get(DESIGN + "words/"))
-
-
-def test_an_answer_that_arrives_while_pictures_are_drawn_is_kept(study, send):
-    response = send(DESIGN + "1/", seed=", ".join(map(str, range(1, 14))), save="")
-    steps = iter(response.streaming_content)
-    assert b"0 of 13" in next(steps) and b"1 of 13" in next(steps)
-    take_part(Client())
-    assert b"Nothing was saved" in b"".join(steps)
-    assert (study.items.count(), Answer.objects.count()) == (3, 3)
 
 
 def test_exclusion_rules_are_fixed_on_opening(study, send):

@@ -10,6 +10,7 @@ from django.core.management import call_command
 
 from benchmarks.overlap import CROWDS, crowd, edited, is_flagged, rates
 from generator.errors import InputError
+from survey import bulk
 from survey.imports import storage
 from survey.models import Import, Respondent, Study
 from tests.support import form_of, text_of
@@ -138,11 +139,11 @@ def test_the_check_says_when_an_import_freezes_or_closes_the_study(add):
 
 def test_replacing_and_deleting_erase(add, monkeypatch):
     erased = []
-    monkeypatch.setattr(storage, "erase_deleted", lambda: erased.append(Respondent.objects.count()))
+    monkeypatch.setattr(bulk, "erase_deleted", lambda: erased.append(Respondent.objects.count()))
     add(FIRST)
     add(LATER, "--replace")
     storage.delete_import(Import.objects.get())
-    assert erased == [0, 0]
+    assert erased == [len(LATER), 0]
 
 
 @pytest.fixture

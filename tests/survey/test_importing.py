@@ -3,7 +3,6 @@ from django.db import OperationalError
 
 from generator.errors import InputError
 from survey import bulk
-from survey.imports import storage
 from survey.models import Import, Respondent
 from tests.support import take_part
 
@@ -114,7 +113,7 @@ def test_a_failed_replacement_keeps_the_earlier_import(import_table, rows, monke
         raise OperationalError("database or disk is full")
 
     import_table(WEEK_1)
-    monkeypatch.setattr(storage, "add_respondents", fail)
+    monkeypatch.setattr(bulk, "publish", fail)
     with pytest.raises(OperationalError):
         import_table(WEEK_2, "--replace")
     assert rows() == ROWS

@@ -13,19 +13,19 @@ from survey import cache
 from survey.models import Study
 
 
-def key_and_stamp(study: Study, options: Options, name: str) -> tuple[str, str]:
-    """Returns both for survey.cache. Each choice of options has a key of its own."""
+def result_stamp(study: Study, options: Options) -> str:
+    """Returns a text that changes with anything that results show."""
     sources = [
+        options,
         cache.stamp_of(study),
         study.is_overdue,  # from then on, late answers are counted apart
         list(OwnMethod.objects.filter(study=study).values_list("name", "picks")),
         [versions_of(part) for part in PARTS],
         settings.VERSION,
     ]
-    return f"{name} {astuple(options)}", hashlib.sha256(repr(sources).encode()).hexdigest()
+    return hashlib.sha256(repr(sources).encode()).hexdigest()
 
 
 def cached_result(study: Study, options: Options, name: str, make: Callable[[], bytes]) -> bytes:
     """Returns what `make` returns, which it calls only if something has changed."""
-    key, stamp = key_and_stamp(study, options, name)
-    return cache.cached(study, key, make, stamp)
+    return cache.cached(study, f"{name} {astuple(options)}", make, result_stamp(study, options))

@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 from django.urls import reverse
 
 from survey.design.sources import BUILT_IN
-from survey.management.base import REPORT_EVERY, ProductCommand
+from survey.management.base import ProductCommand
 from survey.teams import researcher_named
 
 
@@ -24,19 +24,13 @@ class Command(ProductCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from survey.design.creation import create_study, new_study
-        from survey.design.pictures import Drawing
+        from survey.design.creation import create_study
         from survey.design.study_file import read_study
         from survey.design.untranslated import left_in_english
 
         members = [researcher_named(username) for username in options["member"]]
         slug, design = read_study(options["source"], options["slug"])
-        new_study(slug, design, options["open"])
-        drawing = Drawing(design)
-        for done in drawing.progress():
-            if done % REPORT_EVERY == 0:
-                self.note(f"Drew {done} of {len(drawing.missing)} histograms…")
-        study = create_study(slug, drawing, options["open"], members)
+        study = create_study(slug, design, options["open"], members, self.progress)
         settings, words = left_in_english(study)
         if settings:
             self.note(f"Still in English: {', '.join(settings)}.")

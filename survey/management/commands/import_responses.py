@@ -88,7 +88,7 @@ class Command(ProductCommand):
         if options["dry_run"]:
             plan = plan_import(study, file, earlier, choice)
         else:
-            plan = import_answers(asked, file, earlier, choice)
+            plan = import_answers(asked, file, earlier, choice, self.progress)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit a code page
         self.stdout.write(" ".join([plan.outcome(options["dry_run"]), *plan.effects]))

@@ -20,6 +20,8 @@ class Command(ProductCommand):
         from survey.simulation import simulate
 
         study = study_with_items(options["slug"])
-        simulate(study, options["respondents"], options["seed"], options["dropout"])
-        self.stdout.write(f"Added {options['respondents']:,} simulated respondents to {study}.")
+        sizes = options["respondents"], options["seed"], options["dropout"]
+        outcome: list[str] = []
+        simulate(study, *sizes, self.progress, outcome.append)
+        self.stdout.write(outcome[0])
         self.note("It takes no real respondents until you remove these on the dashboard.")

@@ -1,0 +1,45 @@
+"""This app's jobs. Every process loads this module, so each job imports what it needs."""
+
+import io
+from typing import Any
+
+from analysis.study.result_options import Options
+from generator.errors import InputError
+from survey import cache
+from survey.jobs import queue
+from survey.jobs.running import Run
+from survey.models import Job, Study
+
+TITLES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
+REPORT = "report"  # its key in the cache, which holds one for each study
+REPORT_TRIES = 3
+
+
+def on_items_made(study: Study, **signal: Any) -> None:
+    # Not sent: it starts once a worker finds it, by when further edits may have come.
+    if not study.jobs.filter(title=TITLES["methods"], state=Job.State.WAITING).exists():
+        add_methods_job(study, "methods")
+
+
+def add_methods_job(study: Study, part: str) -> Job:
+    return queue.add(run_methods, {"part": part}, study=study, title=TITLES[part])
+
+
+def run_methods(run: Run, part: str) -> None:
+    from analysis.study.stored.method_cache import compute_missing
+
+    compute_missing(run.study, part, run.progress)
+    run.finish()
+
+
+def make_report(run: Run, options: dict[str, Any], address: str) -> None:
+    from analysis.study.report.package import write_package
+    from analysis.study.stored.result_cache import result_stamp
+
+    for _ in range(REPORT_TRIES):
+        study, chosen, package = run.study, Options(**options), io.BytesIO()
+        stamp = result_stamp(study, chosen)
+        write_package(study, chosen, package, run.progress)
+        if cache.keep(study, REPORT, stamp, package.getvalue()):
+            return run.finish("The replication package is ready.", f"{address}made={stamp}")
+    raise InputError("Answers kept being withdrawn while the package was made. Try again later.")

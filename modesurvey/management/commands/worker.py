@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.db import connection
+
+from modesurvey.server.worker import work
+from survey.management.base import ProductCommand
+
+
+class Command(ProductCommand):
+    help = "Run jobs, beside the workers that `serve` starts. It needs the server's database."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.note("Waiting for jobs. Stop with Ctrl+C; a job that is cut off starts again later.")
+        connection.close()
+        work()

@@ -1,0 +1,39 @@
+"""This app's long work, as jobs do it."""
+
+import tomllib
+from typing import Any
+
+from survey import simulation
+from survey.bulk import Person
+from survey.design.change import Change
+from survey.design.creation import create_study
+from survey.design.validation import check
+from survey.imports.answer_file import Cohort
+from survey.imports.earlier import compare
+from survey.imports.plan import Choice
+from survey.imports.questionnaire import Questionnaire
+from survey.imports.storage import check_unchanged, import_answers
+from survey.jobs.running import Run
+
+
+def create(run: Run, slug: str, design: str) -> None:
+    members = filter(None, [run.job.owner])
+    checked = check(tomllib.loads(design), "The study")
+    create_study(slug, checked, False, members, run.progress, run.finish)
+
+
+def change_design(run: Run, old: str, new: str, done: str) -> None:
+    change = Change(run.study, tomllib.loads(old), check(tomllib.loads(new), "The design"))
+    change.store(lambda effects: run.finish(done + effects), run.progress)
+
+
+def import_cohort(
+    run: Run, people: list[Any], labels: list[str], choice: dict[str, Any], basis: list[Any]
+) -> None:
+    asked, cohort = Questionnaire(run.study), Cohort([*map(Person.of, people)], set(labels))
+    check_unchanged(asked, basis, chosen := Choice(**choice))
+    import_answers(asked, cohort, compare(asked.study, cohort), chosen, run.progress, run.finish)
+
+
+def simulate(run: Run, respondents: int) -> None:
+    simulation.simulate(run.study, respondents, progress=run.progress, finish=run.finish)

@@ -1,0 +1,233 @@
+"""Long work as jobs: waiting, cancelling, being cut off, and meeting other changes."""
+
+import zlib
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models.functions import Now
+from django.test import Client
+
+from analysis.models import Computed
+from generator.errors import InputError
+from survey import bulk, database, lifecycle
+from survey.jobs import queue
+from survey.jobs.running import Run, report_progress, run_job
+from survey.models import Answer, Batch, Cached, Job, Respondent, Study
+from survey.researcher import job_pages
+from survey.simulation import simulate
+from tests.conftest import SMALL
+from tests.support import code_on, form_of, package_from, take_part, text_of
+
+STUDY = "/admin/studies/small/"
+ANSWERS = "name,flat,pair,trio\nAda,1,2,3\nBo,1,2,2\nCy,2,2,3\n"
+
+
+@pytest.fixture(autouse=True)
+def sent(monkeypatch, jobs_run_at_once):
+    """Makes all work a job, with a turn for each respondent. Gives the keys that were sent."""
+    for module, name in [(job_pages, "QUICK_ITEMS"), (job_pages, "QUICK_ANSWERS")]:
+        monkeypatch.setattr(module, name, 0)
+    monkeypatch.setattr(bulk, "ANSWERS_IN_A_STEP", 1)
+    monkeypatch.setattr(database, "TURN_SECONDS", -1)
+    monkeypatch.setattr(database, "PAUSE_SECONDS", 0)
+    keys = []
+    monkeypatch.setattr(queue, "send", lambda job: keys.append(job.pk))
+    return keys
+
+
+@pytest.fixture
+def begin_import(study, admin_client):
+    def begin(text=ANSWERS, **fields):
+        file = SimpleUploadedFile("answers.csv", text.encode())
+        checked = admin_client.post(STUDY + "import/", {"file": file})
+        page = admin_client.post(STUDY + "import/", form_of(checked) | {"import": ""} | fields).url
+        return Job.objects.latest("pk"), page
+
+    return begin
+
+
+@pytest.fixture
+def midway(monkeypatch):
+    """Has something happen once, between two steps of the next job."""
+
+    def arrange(event):
+        progress, events = Run.progress, [event]
+
+        def interrupted(run, stage, done, total):
+            progress(run, stage, done, total)
+            if done and events:
+                events.pop()()
+                report_progress()
+
+        monkeypatch.setattr(Run, "progress", interrupted)
+
+    return arrange
+
+
+def fall_silent(model):
+    model.objects.update(heard=Now() - timedelta(hours=1))
+
+
+def test_an_import_shows_its_progress_and_no_one_until_it_is_whole(
+    begin_import, midway, admin_client, export
+):
+    job, page = begin_import()
+    assert "Waiting for a free worker" in text_of(admin_client.get(page))
+    assert "Importing into small : waiting" in text_of(admin_client.get("/admin/"))
+    assert "Ada" not in zlib.decompress(job.arguments).decode()
+    seen = []
+
+    def look():
+        report_progress()
+        seen.extend([text_of(admin_client.get(page)), Answer.objects.count()])
+        seen.extend([export("responses"), admin_client.get(STUDY + "items/1/ratings.csv").text])
+        seen.append({row["votes_1"] for row in export("items")})
+
+    midway(look)
+    run_job(job.pk)
+    assert "Storing the respondents: 1 of 3" in seen[0]
+    assert seen[1:] == [3, [], "respondent,flat\n", {"0"}]
+    assert "Importing into small : done" in text_of(admin_client.get("/admin/"))
+    told = ["Imported 3 respondents" in admin_client.get(page, follow=True).text for _ in "12"]
+    assert told == [True, False] and "Importing" not in admin_client.get("/admin/").text
+    assert len(export("responses")) == 9 and not Job.objects.get(pk=job.pk).arguments
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+def test_a_cancelled_job_leaves_nothing(begin_import, midway, admin_client, is_running):
+    job, page = begin_import()
+    midway(lambda: admin_client.post(page)) if is_running else admin_client.post(page)
+    run_job(job.pk)
+    assert "Cancelled. Nothing was changed" in text_of(admin_client.get(page))
+    assert not Respondent.objects.exists() and not Batch.objects.exists()
+
+
+def test_a_job_cancelled_at_its_last_moment_stores_nothing(study, admin_client, sent, monkeypatch):
+    page = admin_client.post(STUDY + "simulated/add/", {"respondents": 1}).url
+    # It never hears of it before it finishes.
+    monkeypatch.setattr(Run, "progress", lambda *report: admin_client.post(page))
+    run_job(sent[0])
+    assert not Respondent.objects.exists() and not Study.objects.get().simulated
+
+
+def test_a_job_that_another_worker_took_over_counts_once(begin_import, midway, sent, study):
+    job, _ = begin_import()
+
+    def take_over():
+        fall_silent(Job)
+        queue.revive()
+        run_job(job.pk)
+
+    midway(take_over)
+    run_job(job.pk)
+    run_job(job.pk)
+    assert sent.count(job.pk) == 2 and study.imports.count() == 1
+    assert Respondent.objects.count() == study.respondents.count() == 3
+
+
+def test_a_job_that_keeps_killing_its_worker_is_given_up(begin_import, admin_client):
+    _, page = begin_import()
+    Job.objects.update(state="running", tries=queue.MOST_TRIES)
+    queue.revive()
+    assert "Cancel" in text_of(admin_client.get(page))
+    fall_silent(Job)
+    queue.revive()
+    assert "cut off 5 times" in text_of(admin_client.get(page))
+
+
+def test_what_a_killed_process_left_is_swept(study):
+    living, dead = (Batch.objects.create(study=study) for _ in "12")
+    for batch in (living, dead):
+        bulk.fill(batch, [bulk.Person({1: 2})], False, print)
+    Batch.objects.filter(pk=dead.pk).update(heard=Now() - bulk.SILENCE * 2)
+    bulk.sweep()
+    assert [answer.respondent.batch for answer in Answer.objects.all()] == [living.pk]
+
+
+def test_two_waiting_imports_are_compared_with_each_other(begin_import, admin_client, study):
+    many = "flat,pair,trio\n" + "".join(
+        f"{n % 4 + 1},{n // 4 % 4 + 1},{n // 16 + 1}\n" for n in range(0, 64, 3)
+    )
+    begun = [begin_import(text) for text in (many, ANSWERS, many)]
+    for job, _ in begun:
+        run_job(job.pk)
+    assert "counted twice" in text_of(admin_client.get(begun[2][1]))
+    assert study.imports.count() == 2 and Respondent.objects.count() == 22 + 3
+
+
+def test_new_items_void_an_import_under_way(begin_import, midway, admin_client, sent):
+    job, page = begin_import()
+    form = form_of(admin_client.get(STUDY + "design/1/"))
+    admin_client.post(STUDY + "design/1/", form | {"bins": 3, "save": ""})
+    midway(lambda: run_job(sent[1]))
+    run_job(job.pk)
+    assert "The study was changed meanwhile" in text_of(admin_client.get(page))
+    assert not Respondent.objects.exists()
+
+
+def test_an_answer_that_arrives_while_pictures_are_drawn_is_kept(study, admin_client, midway, sent):
+    form = form_of(admin_client.get(STUDY + "design/1/"))
+    page = admin_client.post(STUDY + "design/1/", form | {"seed": "1, 2", "save": ""}).url
+    midway(lambda: take_part(Client()))
+    run_job(sent[0])
+    assert "Nothing was changed. This study has answers" in text_of(admin_client.get(page))
+    assert (study.items.count(), Answer.objects.count()) == (3, 3)
+
+
+def test_a_real_respondent_stops_a_simulation(study):
+    with pytest.raises(InputError, match="never mixed"):
+        simulate(study, 1, progress=lambda *report: take_part(Client()))
+    assert list(Respondent.objects.values_list("source", flat=True)) == ["collected"]
+
+
+def test_a_new_study_is_made_by_a_job_and_then_meets_the_methods(admin_client, sent, admin_user):
+    file = SimpleUploadedFile("small.toml", f"last_day = 2999-01-01{SMALL}".encode())
+    page = admin_client.post("/admin/new/", {"start": "empty", "file": file}).url
+    assert not Study.objects.exists()
+    run_job(sent.pop())
+    assert "The draft is created" in admin_client.get(page, follow=True).text
+    assert list(Study.objects.get().members.all()) == [admin_user]
+    fall_silent(Job)
+    queue.revive()
+    run_job(sent.pop())
+    assert Computed.objects.exists() and not sent
+
+
+def test_only_the_team_sees_or_cancels_a_job(begin_import, client, django_user_model, admin_user):
+    job, page = begin_import()
+    Study.objects.get().members.add(admin_user)
+    client.force_login(django_user_model.objects.create_superuser("other"))
+    assert client.get(page).status_code == client.post(page).status_code == 404
+    assert Job.objects.get(pk=job.pk).state == "waiting"
+
+
+def test_a_job_leads_only_to_the_dashboard(begin_import, admin_client):
+    job, page = begin_import()
+    run_job(job.pk)
+    assert admin_client.get(page, {"then": "//example.org/admin/"}).url == STUDY
+
+
+def test_a_deleted_study_takes_its_job_along(begin_import, midway, study, caplog):
+    job, _ = begin_import()
+    midway(lambda: lifecycle.delete_study(study, "small"))
+    run_job(job.pk)
+    assert not Respondent.objects.exists() and not caplog.records
+
+
+def test_a_report_is_kept_until_someone_withdraws(study, admin_client, monkeypatch, midway):
+    def write(study, options, output, progress):
+        output.write(b"%d people" % study.respondents.count())
+        progress("Writing", 1, 1)
+
+    def withdraw():
+        Client().post("/s/small/withdraw/", {"code": codes.pop()})
+
+    codes = [code_on(take_part(Client())) for _ in range(3)]
+    monkeypatch.setattr(queue, "send", lambda job: run_job(job.pk))
+    monkeypatch.setattr("analysis.study.report.package.write_package", write)
+    midway(withdraw)
+    assert package_from(admin_client) == b"2 people"
+    assert admin_client.get(STUDY + "report.zip").content == b"2 people"
+    withdraw()
+    assert not Cached.objects.exists() and package_from(admin_client) == b"1 people"
