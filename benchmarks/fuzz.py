@@ -90,9 +90,11 @@ def _rezipped(content: bytes, chance: random.Random) -> bytes:
 def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
     """Each with the files to start from."""
     from analysis.agreement.table_agreement import agreement
-    from analysis.own_data.ratings_file import read_ratings
+    from analysis.own_data.ratings_file import RatingsFile, read_ratings
     from analysis.study.own_methods import add_method
-    from generator.files.columns import read_column
+    from generator.files.columns import numeric_body, read_column
+    from generator.files.labelling import labelled_table
+    from generator.files.matrix import read_matrix
     from modesurvey.backups.restoration import restore
     from survey.design.study_file import parse
     from survey.imports.answer_file import AnswerReader
@@ -114,14 +116,22 @@ def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
     def table(content: bytes) -> Table:
         return read_table(UserFile("t", content))
 
+    def rated(file: RatingsFile) -> object:
+        return agreement(file.rows, resamples=100, long=file.is_long)
+
+    def labelled(content: bytes) -> object:
+        matrix = read_matrix(body := numeric_body(table(content)))
+        return list(labelled_table(body, "n", matrix.rows, matrix.rows + 1))
+
     def restored(content: bytes) -> object:
         path.write_bytes(content)
         return restore(path, bool)
 
     return {
         "Answers": (lambda each: AnswerReader(table(each), asked, Hints()).read(), tables),
-        "Ratings": (lambda each: agreement(read_ratings(table(each)).rows, resamples=100), tables),
+        "Ratings": (lambda each: rated(read_ratings(table(each))), tables),
         "A column": (lambda each: read_column(table(each), None, 1000), tables),
+        "All columns": (labelled, tables),
         "Picks": (lambda each: add_method(study, "m", table(each)), tables),
         "Study files": (lambda each: parse(UserFile("s", each), folder), [STUDY]),
         "Backups": (restored, [path.read_bytes()]),

@@ -1,6 +1,5 @@
 """From a user's table of numbers or text labels, wide or long, to `Ratings`."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,7 +9,8 @@ from numpy.typing import NDArray
 from analysis.agreement.ratings import NO_ANSWER, Ratings
 from analysis.arrays import Ints
 from generator.errors import InputError, listed
-from generator.files.tables import BLANKS, name_key
+from generator.files.cells import BLANKS, name_key
+from generator.files.numbers import number_in
 
 MAX_CELLS = 20_000_000
 MAX_CATEGORIES = 500
@@ -50,11 +50,8 @@ def label_of(cell: object) -> Label | None:
     """Return the label, or None for a blank. 2, 2.0 and "2" are one, as are "Yes" and "yes "."""
     if (text := name_key(str(cell))) in BLANKS or cell is None or text == ".":
         return None
-    try:
-        number = float(cell if isinstance(cell, bool) else text.replace(",", "."))
-    except ValueError:
-        return text
-    return number if math.isfinite(number) else text
+    number = float(cell) if isinstance(cell, bool) else number_in(text)
+    return text if number is None or np.isinf(number) else number
 
 
 def stray_texts(uses: Mapping[Label, int]) -> set[str]:

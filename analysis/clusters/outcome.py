@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import chi2, random_table
 
 from generator.errors import InputError
-from generator.files.tables import BLANKS, name_key
+from generator.files.cells import BLANKS, name_key
 
 MOST_OUTCOMES = 30
 SHUFFLES = 9999

@@ -1,6 +1,5 @@
-"""From a user's table to what the command and the page say about it."""
+"""The part of a user's table that is clustered, and what the command and the page say of it."""
 
-from collections import UserString
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,23 +7,24 @@ from analysis.clusters.estimate import TABLE_METHODS, Clustering
 from analysis.clusters.outcome import OutcomeTest, categories, check_outcome
 from analysis.clusters.points import SCALINGS
 from generator.errors import listed
-from generator.files.columns import is_number
-from generator.files.matrix import MAX_COLUMNS, Matrix, Sheet, read_matrix
-from generator.files.tables import name_key
+from generator.files.body import Body
+from generator.files.cells import missing_among
+from generator.files.labelling import labelled_table
+from generator.files.matrix import MAX_COLUMNS, Matrix, read_matrix
 
 
 @dataclass(frozen=True)
 class ClusteredTable:
-    sheet: Sheet
+    body: Body
     matrix: Matrix
     outcomes: list[str] | None
 
     def used(self, result: Clustering) -> list[str]:
-        titles, constant = self.sheet.titles, result.constant_columns
-        return [titles[each] for at, each in enumerate(self.matrix.columns) if at not in constant]
+        title, constant = self.body.header.title, result.constant_columns
+        return [title(each) for at, each in enumerate(self.matrix.columns) if at not in constant]
 
     def notes(self, result: Clustering) -> list[str]:
-        names = [self.sheet.titles[self.matrix.columns[at]] for at in result.constant_columns]
+        names = [self.body.header.title(self.matrix.columns[at]) for at in result.constant_columns]
         constant = [f"Left out columns that are constant: {listed(names, MAX_COLUMNS)}."]
         return [*self.matrix.notes, *(constant if names else []), *result.notes]
 
@@ -37,7 +37,7 @@ class ClusteredTable:
             ("Slope of ln C", "none" if result.slope is None else f"{result.slope:.3f}"),
             ("Method", f"{TABLE_METHODS[result.method].label}, for k up to {result.max_k}"),
             ("Scaling", f"{result.scaling} ({SCALINGS[result.scaling]})"),
-            ("Rows", f"{len(result.labels):,} of {len(self.sheet.rows):,}"),
+            ("Rows", f"{len(result.labels):,} of {self.matrix.data_rows:,}"),
             ("Columns", f"{len(used)}: {listed(used)}" if used else "none that vary"),
         ]
 
@@ -46,28 +46,22 @@ class ClusteredTable:
             return None
         return check_outcome(result.labels.tolist(), self.outcomes)
 
-    def labelled(self, result: Clustering) -> Iterator[list[object]]:
-        """The whole table, with each row's cluster from 1, or a blank where it was left out."""
-        clusters = dict(zip(self.matrix.rows, (result.labels + 1).tolist(), strict=True))
-        titles, name = self.sheet.titles, "cluster"
-        while name in map(name_key, titles):
-            name = f"new_{name}"
-        yield [*titles, name]
-        for at, row in enumerate(self.sheet.rows):
-            # A negative number is no formula, so it must not be escaped as text would be.
-            cells = map(row.cell, range(len(titles)))
-            yield [*(UserString(c) if is_number(c) else c for c in cells), clusters.get(at)]
+    def labelled(self, result: Clustering, tabs: bool = False) -> Iterator[bytes]:
+        """Yields the user's table with each row's cluster, or a blank where it was left out."""
+        return labelled_table(self.body, "cluster", self.matrix.rows, result.labels + 1, tabs)
 
 
 def select(
-    sheet: Sheet, columns: Sequence[str] = (), ignore: Sequence[str] = (), outcome: str = ""
+    body: Body, columns: Sequence[str] = (), ignore: Sequence[str] = (), outcome: str = ""
 ) -> ClusteredTable:
-    """Each column by its title or its number. The outcome takes no part in the clustering."""
-    held_out = [sheet.find(outcome)] if outcome else []
-    ignored = [*map(sheet.find, ignore), *held_out]
-    matrix = read_matrix(sheet, list(map(sheet.find, columns)), ignored)
+    """Returns the columns with these titles or numbers. The outcome is not among them."""
+    find = body.header.find
+    held_out = [find(outcome)] if outcome else []
+    matrix = read_matrix(body, list(map(find, columns)), [*map(find, ignore), *held_out])
     if not held_out:
-        return ClusteredTable(sheet, matrix, None)
-    outcomes = [sheet.rows[at].cell(held_out[0]) for at in matrix.rows]
+        return ClusteredTable(body, matrix, None)
+    cells = body.cells(held_out[0])
+    blanks = missing_among(set(cells))
+    outcomes = ["" if cells[at] in blanks else cells[at] for at in matrix.rows]
     categories(outcomes)  # refuses before the long computation
-    return ClusteredTable(sheet, matrix, outcomes)
+    return ClusteredTable(body, matrix, outcomes)

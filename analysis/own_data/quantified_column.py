@@ -1,5 +1,6 @@
 """The states of one column of a user's table, as the command and the page give them."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -7,8 +8,9 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.methods.registry import METHODS, Quantification, quantify
 from analysis.methods.sweep import Sample
-from generator.errors import InputError, counted
+from generator.errors import counted
 from generator.files.columns import Column, read_column
+from generator.files.labelling import labelled_table
 from generator.files.tables import Table
 
 MAX_VALUES = 5_000_000
@@ -18,7 +20,7 @@ COMPARISON_TITLES = ("Method", "States", "Breaks", "Values used")
 
 @dataclass(frozen=True)
 class Opinion:
-    """What one method says."""
+    """The states that one method finds."""
 
     method: str
     k: int
@@ -28,10 +30,12 @@ class Opinion:
 
 @dataclass(frozen=True)
 class QuantifiedColumn:
-    table: Table
     column: Column
-    values: Floats
     states: Quantification
+
+    @property
+    def values(self) -> Floats:
+        return self.column.values
 
     @property
     def shares(self) -> list[float]:
@@ -39,7 +43,9 @@ class QuantifiedColumn:
 
     @property
     def headline(self) -> str:
-        title = self.column.title if self.column.header.line else f"Column {self.column.title}"
+        title = (
+            self.column.title if self.column.body.header.row.line else f"Column {self.column.title}"
+        )
         return f"{title}: {counted(self.states.k, 'state')} by {METHODS[self.states.method].label}"
 
     @property
@@ -55,8 +61,13 @@ class QuantifiedColumn:
             "skipped": self.column.blanks,
         }
 
+    def labelled(self, tabs: bool = False) -> Iterator[bytes]:
+        """Yields the user's table with each row's state."""
+        states = np.digitize(self.values, self.states.breaks) + 1
+        return labelled_table(self.column.body, "state", self.column.rows, states, tabs)
+
     def state_rows(self) -> list[tuple[str, ...]]:
-        """Under STATE_TITLES."""
+        """Returns a row for each state, to stand under STATE_TITLES."""
         limits = ["", *self._shown(self.states.breaks), ""]
         rows = zip(self._shown(self.states.centers), self.states.sizes, self.shares, strict=True)
         return [
@@ -73,7 +84,7 @@ class QuantifiedColumn:
         ]
 
     def comparison_rows(self) -> list[tuple[str, ...]]:
-        """Under COMPARISON_TITLES."""
+        """Returns a row for each method, to stand under COMPARISON_TITLES."""
         return [
             (
                 METHODS[each.method].label,
@@ -87,7 +98,7 @@ class QuantifiedColumn:
         ]
 
     def _shown(self, numbers: tuple[float, ...]) -> list[str]:
-        """With enough digits to tell the states apart, however far from zero they lie."""
+        """Writes enough digits to tell the states apart, however far from zero they lie."""
         marks = np.sort([*self.states.centers, *self.states.breaks]) / 2
         finest = np.diff(marks).min() if len(marks) > 1 else np.ptp(self.values / 2)
         unit = max(finest, np.finfo(float).tiny) if finest else 1
@@ -101,7 +112,4 @@ class QuantifiedColumn:
 
 def quantify_column(table: Table, reference: str | None, method: str) -> QuantifiedColumn:
     column = read_column(table, reference, MAX_VALUES)
-    values = np.array(column.values)
-    if np.isinf(values).any():
-        raise InputError(f"Column {column.title!r} has a number beyond ±1.7e308, the limit.")
-    return QuantifiedColumn(table, column, values, quantify(values, method))
+    return QuantifiedColumn(column, quantify(column.values, method))

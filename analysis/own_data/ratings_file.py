@@ -1,28 +1,36 @@
-"""Reading any table of ratings: telling its header and its columns of names from the ratings."""
+"""Reading a table of ratings: telling its columns of names and remarks from the ratings."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache
+from itertools import chain
 
-from analysis.agreement.labels import MAX_CELLS, STRAY, Label, label_of, stray_texts
+from analysis.agreement.labels import MAX_CELLS, STRAY, Label, stray_texts
 from generator.errors import InputError, listed
-from generator.files.columns import SUMMARY, refuse_summary
-from generator.files.tables import OPENING_ROWS, Row, Table, find_column, name_key
-from generator.files.titles import LONG_TITLES, first_full, long_columns, squashed
+from generator.files.body import Body
+from generator.files.cells import MISSING_CODES, missing_among, name_key, squashed
+from generator.files.header import Header, find_header, is_sequence
+from generator.files.long_tables import LONG_TITLES, long_columns, pivot
+from generator.files.numbers import is_number
+from generator.files.summaries import SUMMARY, find_summaries
+from generator.files.tables import Row, Table
 
 ROWS_NAMES = re.compile(f"{LONG_TITLES['respondent']}|{LONG_TITLES['item']}")
 NAMES = re.compile(f"{ROWS_NAMES.pattern}|id|nr|name|case|index|unnamed0|timestamp")
-label = lru_cache(maxsize=4096)(label_of)
+REMARKS = re.compile(r"remarks?|comments?|notes|(be|an)merkung(en)?|kommentare?|commentaires?")
+# These may stand for "no answer" as well as for a category, such as "other".
+DOUBTFUL_CODES = {-9, -77, -88, -98, 77, 88, 98, 99, 999, 9999}
 
 Cells = list[Label | None]
 
 
 @dataclass(frozen=True)
 class RatingsFile:
-    rows: list[Cells]
+    rows: Sequence[Sequence[Label | None]]
+    """A row for each rater or, if `is_long`, a row (rater, item, rating) for each rating."""
     notes: list[str]
     is_long: bool = False
 
@@ -34,111 +42,156 @@ def read_ratings(
     long: Sequence[str] | None = None,
     order: Sequence[str] | None = None,
 ) -> RatingsFile:
-    """`ignore` names all the columns that hold no ratings. What is None is worked out."""
-    rows = _all_rows(table)
-    start = _start(rows)
-    notes = [f"Lines left out above the table: {start}."] if start else []
-    first, *body = rows[start:]
-    parts = long_columns(first)
+    """Returns the ratings. `ignore` names all other columns; what is None is worked out."""
+    body = Body(table, header := _header(table, has_header, long))
+    parts = long_columns(header.row)
     if long:
-        return RatingsFile(_pivoted(body, *(find_column(c, [first]) for c in long)), notes, True)
-    if has_header is not False and all(len(parts.get(part, ())) == 1 for part in LONG_TITLES):
-        return RatingsFile(_pivoted(body, *(parts[part][0] for part in LONG_TITLES)), notes, True)
+        return _read_long(body, list(map(header.find, long)), order)
+    if all(len(parts.get(part, ())) == 1 for part in LONG_TITLES):
+        return _read_long(body, [parts[part][0] for part in LONG_TITLES], order)
 
-    if has_header is None:
-        has_header = _is_header(first, body)
-    notes.append(f"Line {first.line} is {'the header' if has_header else 'data, not a header'}.")
-    numbers = [f"#{index + 1}" for index in range(len(first.cells))]
-    header, body = (first, body) if has_header else (Row(first.line, numbers), [first, *body])
-    columns = _columns(header, body)
-    others = (
-        _of_names(header, columns) if ignore is None else {find_column(c, [header]) for c in ignore}
+    columns, first = range(header.width), header.row.line or table.opening[0].line
+    body.notes.append(
+        f"Line {first} is {'the header' if header.row.line else 'data, not a header'}."
     )
-    if others:
-        titles = listed(header.cell(index) or numbers[index] for index in sorted(others))
-        notes.append(f"Not read as ratings: {titles}.")
-    kept = {index: column for index, column in enumerate(columns) if index not in others}
-    if not body or not kept:
+    body.load(columns, MAX_CELLS // header.width)
+    body.refuse_short_rows(max(at + 1 for at in columns if header.row.cell(at)))
+    ignored = set(map(header.find, ignore or ()))
+    titled = {at for at in columns if _has_title_of_names(header, at)} if ignore is None else set()
+    data = find_summaries(body, [at for at in columns if at not in ignored | titled] or columns)
+    if ignore is None:
+        ignored = _without_ratings(body, data, titled, order)
+    if ignored:
+        body.notes.append(f"Not read as ratings: {listed(map(header.title, sorted(ignored)))}.")
+    if not data or not (kept := [at for at in columns if at not in ignored]):
         raise InputError("The table has no ratings.")
-    refuse_summary(body, min(kept))
-    ratings = list(map(list, zip(*kept.values(), strict=True)))
-    if order is None:
-        _refuse_strays([header.cell(index) for index in kept], body, ratings)
-    return RatingsFile(ratings, notes)
+    ratings = list(zip(*_labels(body, kept, data, order), strict=True))
+    _refuse_second_header(body, ratings, data)
+    return RatingsFile(ratings, body.notes_on(kept))
 
 
-def _all_rows(table: Table) -> list[Row]:
-    rows, cells = [], 0
-    for row in table.rows:
-        rows.append(row)
-        if (cells := cells + len(row.cells)) > MAX_CELLS:
-            raise InputError(f"The table has over {MAX_CELLS:,} cells, the limit.")
-    if not rows:
-        raise InputError("The file is empty.")
-    return rows
+def _header(table: Table, exists: bool | None, long: Sequence[str] | None) -> Header:
+    key = cache(name_key)
+    # Unlike a title or a name, a label comes up in several rows.
+    uses = Counter(each for row in table.opening for each in set(map(key, row.cells)) if each)
 
+    def recognise(row: Row) -> float:
+        if long:
+            return set(map(key, long)) <= set(map(key, row.cells))
+        is_named = NAMES.fullmatch(squashed(row.cells[0])) and all(row.cells[:2])
+        return bool(is_named and uses[key(row.cells[0])] == 1 and len(row.cells) > 1)
 
-def _start(rows: list[Row]) -> int:
-    """Below any title. A rater with few ratings is no title."""
-    opening = rows[:OPENING_ROWS]
-    full = first_full(opening)
-    known = {label(cell) for row in opening[full:] for cell in row.cells} - {None}
-    return next(i for i, row in enumerate(opening) if i == full or known & {*map(label, row.cells)})
-
-
-def _is_sequence(labels: Cells) -> bool:
-    return len(labels) > 2 and all(isinstance(a, float) and a + 1 == b for a, b in pairwise(labels))
-
-
-def _is_header(first: Row, body: list[Row]) -> bool:
-    known = {label(cell) for row in body for cell in row.cells[len(row.cells) > 1 :]} | {None}
-    corner, *titles = map(label, first.cells)
-    if NAMES.fullmatch(squashed(first.cells[0])) and corner not in known:
-        return True
-    if 2 * sum(isinstance(each, str) and each not in known for each in titles) >= max(
-        1, len(titles)
-    ):
-        return True
-    titles = [corner, *titles] if isinstance(corner, float) else titles
-    if _is_sequence(titles) and known.issuperset(titles):
+    header = find_header(
+        table.opening, lambda c: is_number(c) or uses[key(c)] > 1, recognise, exists
+    )
+    first = table.opening[0]
+    numbers = first.cells[not is_number(first.cells[0]) :]
+    if exists is None and not header.row.line and len(numbers) > 2 and is_sequence(numbers):
         raise InputError(
             f"Line {first.line} may number the columns or hold ratings. "
             "Say which with --header or --no-header."
         )
-    return _is_sequence(titles)
+    return header
 
 
-def _columns(header: Row, body: list[Row]) -> list[Cells]:
-    width = len(header.cells)
-    least = max(index + 1 for index, title in enumerate(header.cells) if title)
-    for row in body:
-        if len(row.cells) < least or any(row.cells[width:]):
-            raise InputError(
-                f"Line {row.line} has {len(row.cells)} cells, and line {header.line} has {width}."
-            )
-    return [[label(row.cell(index)) for row in body] for index in range(width)]
+def _read_long(body: Body, columns: list[int], order: Sequence[str] | None) -> RatingsFile:
+    who, what, rating = columns
+    body.load(columns, MAX_CELLS // len(columns))
+    data = find_summaries(body, [rating])
+    labels = dict(zip(data, *_labels(body, [rating], data, order), strict=True))
+    people = pivot(body, who, what, (row for row in data if labels[row] is not None))
+    if not people:
+        raise InputError("The table has no ratings.")
+    items = {item: at for at, item in enumerate(dict.fromkeys(chain(*people)))}
+    rows = [
+        (at, items[each], labels[row]) for at, own in enumerate(people) for each, row in own.items()
+    ]
+    return RatingsFile(rows, body.notes_on([rating]), is_long=True)
 
 
-def _of_names(header: Row, columns: list[Cells]) -> set[int]:
-    """Those with such a title, and a first one whose entries occur in no other."""
-    spread, found = Counter(each for column in columns for each in set(column)), set()
-    for index, (title, column) in enumerate(zip(header.cells, columns, strict=True)):
-        entries = [each for each in column if each is not None]
-        own = {each for each in entries if spread[each] == 1}
-        is_text = all(isinstance(each, str) for each in entries)
-        is_apart = (
-            len(columns) > 1
-            and len(own) > (1 if is_text else 2)
-            and 2 * len(own) > len(set(entries))
+def _labels(
+    body: Body, columns: list[int], data: range, order: Sequence[str] | None
+) -> list[Cells]:
+    """Returns the label in each cell of these columns. All share one scale and decimal mark."""
+    cells = [body.cells(at)[data.start : data.stop] for at in columns]
+    uses = Counter(chain(*cells))
+    numbers = zip(uses, body.parse(list(uses), columns[0]), strict=True)
+    label: dict[str, Label | None] = {c: n if math.isfinite(n) else name_key(c) for c, n in numbers}
+    ordered = set(map(name_key, order or ()))
+    blanks = missing_among(uses) | _missing_codes(label.items(), ask=order is None)
+    blanks = {cell for cell in blanks if name_key(cell) not in ordered}
+    label |= dict.fromkeys(blanks)
+    if marks := sorted(filter(None, blanks)):
+        body.notes.append(f"Read as missing: {listed(map(repr, marks))}.")
+    by_label = Counter[Label]()
+    for cell, count in uses.items():
+        if (each := label[cell]) is not None:
+            by_label[each] += count
+    strays = stray_texts(by_label) if order is None else set()
+    for at, column in zip(columns, cells, strict=True) if strays else ():
+        for row, cell in zip(data, column, strict=True):
+            if label[cell] in strays:
+                raise InputError(f"{body.place(row, at)}: {cell!r:.40} {STRAY}")
+    return [list(map(label.__getitem__, column)) for column in cells]
+
+
+def _missing_codes(labels: Iterable[tuple[str, Label | None]], ask: bool) -> set[str]:
+    """Returns the cells, such as -99, that lie far off the scale and stand for no answer."""
+    numbers = {cell: each for cell, each in labels if isinstance(each, float)}
+    scale = set(numbers.values()) - DOUBTFUL_CODES - set(MISSING_CODES)
+    low, high = min(scale, default=0), max(scale, default=0)
+    far = {cell: n for cell, n in numbers.items() if n < 4 * min(low, -1) or n > 4 * max(high, 1)}
+    if ask and (doubtful := [cell for cell, number in far.items() if number in DOUBTFUL_CODES]):
+        raise InputError(
+            f"{doubtful[0]} lies far from the other ratings. If it marks a blank, clear it; "
+            "if it is a rating, give the order."
         )
-        if ROWS_NAMES.fullmatch(squashed(title)) and 2 * len(set(entries)) <= len(entries) > 0:
+    return {cell for cell, number in far.items() if number in MISSING_CODES}
+
+
+def _has_title_of_names(header: Header, column: int) -> bool:
+    title = squashed(header.row.cell(column))
+    return bool(NAMES.fullmatch(title) or REMARKS.fullmatch(title)) or not (title or column)
+
+
+def _without_ratings(
+    body: Body, data: range, titled: set[int], order: Sequence[str] | None
+) -> set[int]:
+    """Returns the columns with such a title, or whose entries occur in no other column."""
+    header, key, found = body.header, cache(name_key), set(titled)
+    columns = [body.cells(at)[data.start : data.stop] for at in range(header.width)]
+    distinct = [{key(cell).removesuffix(".0") for cell in set(cells)} for cells in columns]
+    blanks = missing_among(set(chain(*distinct)))
+    distinct = [entries - blanks for entries in distinct]
+    spread = Counter(chain(*distinct))
+    rated = [entries for at, entries in enumerate(distinct) if entries and at not in titled]
+    numeric = sum(any(each[0].isdigit() for each in entries) for entries in rated)
+    sharing = sum(any(spread[each] > 1 for each in entries) for entries in rated)
+    for at, (entries, cells) in enumerate(zip(distinct, columns, strict=True)):
+        title, filled = header.row.cell(at), sum(map(bool, cells))
+        if ROWS_NAMES.fullmatch(squashed(title)) and 2 * len(entries) <= filled > 0:
             raise InputError(
                 f"Column {title!r} names the same in several rows. If the table has a row for "
                 "each rating, name its columns with --long RATER ITEM RATING."
             )
-        if NAMES.fullmatch(squashed(title)) or (index == 0 and (is_apart or not title)):
-            found.add(index)
-        elif is_apart or SUMMARY.fullmatch(title) or (index == 0 and _is_sequence(column)):
+        if at in titled or not (entries or title):
+            found.add(at)
+            continue
+        own = {each for each in entries if spread[each] == 1}
+        is_text = not any(map(is_number, entries))
+        is_apart = header.width > 1 and len(own) > 2 - is_text and 2 * len(own) > len(entries)
+        is_foreign = is_text and own == entries and bool(own) and order is None
+        is_last = not any(distinct[at + 1 :]) if is_foreign else False
+        if (is_apart and (at == 0 or (is_foreign and len(own) == len(cells) > 2))) or (
+            is_foreign and 2 * numeric > len(rated) and not any(each[0].isdigit() for each in own)
+        ):
+            found.add(at)
+        elif (
+            is_apart
+            or SUMMARY.fullmatch(title)
+            or (at == 0 and len(cells) > 2 and is_sequence(cells))
+            or (is_foreign and (is_last or at == 0) and sharing == len(rated) - 1 > 1)
+        ):
             raise InputError(
                 f"Column {title!r} does not look like ratings. Name every column that holds none "
                 "with --ignore, or give --ignore alone if all hold ratings."
@@ -146,29 +199,11 @@ def _of_names(header: Row, columns: list[Cells]) -> set[int]:
     return found
 
 
-def _refuse_strays(titles: list[str], body: list[Row], ratings: list[Cells]) -> None:
-    uses = Counter(each for row in ratings for each in row if each is not None)
-    strays = stray_texts(uses)
-    for row, cells in zip(body, ratings, strict=True):
-        if len(cells) > 2 < len(body) and all(
-            isinstance(each, str) and uses[each] == 1 for each in cells
-        ):
-            raise InputError(f"Line {row.line} looks like a second header. Remove it.")
-        for title, each in zip(titles, cells, strict=True) if strays else ():
-            if each in strays:
-                raise InputError(f"Line {row.line}, column {title!r}: {each!r:.40} {STRAY}")
-
-
-def _pivoted(body: list[Row], rater: int, item: int, answer: int) -> list[Cells]:
-    given: dict[str, dict[str, Label | None]] = {}
-    items: dict[str, None] = {}
-    for row in body:
-        who, what = name_key(row.cell(rater)), name_key(row.cell(item))
-        if not (who and what):
-            raise InputError(f"Line {row.line} lacks its rater or its item.")
-        if what in (own := given.setdefault(who, {})):
-            raise InputError(f"Line {row.line}: this rater has rated {row.cell(item)!r} before.")
-        own[what], items[what] = label(row.cell(answer)), None
-    if not 0 < len(items) * len(given) <= MAX_CELLS:
-        raise InputError(f"Raters × items must be from 1 to {MAX_CELLS:,}.")
-    return [list(map(own.get, items)) for own in given.values()]
+def _refuse_second_header(
+    body: Body, ratings: Sequence[Sequence[Label | None]], data: range
+) -> None:
+    if len(ratings) > 2 < len(ratings[0]):
+        uses = Counter(chain(*ratings))
+        for row, cells in zip(data, ratings, strict=True):
+            if all(isinstance(each, str) and uses[each] == 1 for each in cells):
+                raise InputError(f"Line {body.lines[row]} looks like a second header. Remove it.")

@@ -1,7 +1,6 @@
 """Researchers' own methods, which join a study as a table of picks."""
 
 import re
-from itertools import chain, islice
 
 from django.db import transaction
 
@@ -10,12 +9,16 @@ from analysis.models import OwnMethod
 from analysis.study.agreement_rows import MAJORITY, PEOPLE
 from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
-from generator.files.tables import OPENING_ROWS, Row, Table, name_key
-from generator.files.titles import squashed
+from generator.files.body import Body
+from generator.files.cells import is_missing, name_key, squashed
+from generator.files.header import find_header
+from generator.files.summaries import find_summaries
+from generator.files.tables import Row, Table
 from survey.models import Study
 
 MAX_METHODS = 20
 MAX_K = 100
+MAX_ROWS = 100_000
 # Tables of results head their columns with methods' names, beside these.
 TAKEN = re.compile(
     rf"{PEOPLE}|{MAJORITY}|item|family|n|bins|votes_\d+|tied|simulated|tags|pairs_agreeing"
@@ -50,30 +53,37 @@ def remove_method(study: Study, name: str) -> None:
 
 
 def _read_picks(table: Table, items: set[str]) -> dict[str, int]:
-    opening = list(islice(table.rows, OPENING_ROWS))
-    header, item, k = _columns(opening)
+    header = find_header(table.opening, recognise=lambda row: bool(_columns(row)))
+    if not (columns := _columns(header.row)):
+        raise InputError(
+            "The table needs a header with the columns item and k, and a row per item."
+        )
+    item, k = columns
+    (body := Body(table, header)).load(columns, MAX_ROWS)
+    names = list(map(name_key, body.cells(item)))
+    # An item may be called "total", or have the sum of the others' picks.
+    rows = range(len(names)) if items.issuperset(names) else find_summaries(body, [k])
     ks: dict[str, int] = {}
-    for row in chain(opening[opening.index(header) + 1 :], table.rows):
-        name, place = name_key(row.cell(item)), f"Line {row.line}, column"
+    for row in rows:
+        name, pick = names[row], body.numbers(k)[row]
+        if name not in items and is_missing(body.cells(k)[row]):
+            continue  # a remark, or a row of dashes
         if name not in items or name in ks:
             problem = "has a pick already" if name in ks else "is not an item of the study"
-            raise InputError(f"{place} {header.cells[item]!r}: {row.cell(item)[:60]!r} {problem}.")
-        whole = re.fullmatch(r"([0-9]{1,3})([.,]0+)?", row.cell(k))
-        if not whole or not 1 <= int(whole[1]) <= MAX_K or any(row.cells[len(header.cells) :]):
+            raise InputError(f"{body.place(row, item)}: {body.cells(item)[row][:60]!r} {problem}.")
+        if pick not in range(1, MAX_K + 1):
             raise InputError(
-                f"{place} {header.cells[k]!r}: {row.cell(k)[:40]!r} is not a whole number "
-                f"from 1 to {MAX_K}, or the line has a cell too many."
+                f"{body.place(row, k)}: {body.cells(k)[row][:40]!r} is not a whole number "
+                f"from 1 to {MAX_K}."
             )
-        ks[name] = int(whole[1])
+        ks[name] = int(pick)
     return ks
 
 
-def _columns(opening: list[Row]) -> tuple[Row, int, int]:
-    for row in opening:
-        titles = {index: squashed(title) for index, title in enumerate(row.cells) if title}
-        item = next((index for index, title in titles.items() if title == "item"), None)
-        others = [index for index in titles if index != item]
-        ks = [index for index in others if titles[index] == "k"] or others
-        if item is not None and len(ks) == 1:
-            return row, item, ks[0]
-    raise InputError("The table needs a header with the columns item and k, and a row per item.")
+def _columns(row: Row) -> tuple[int, int] | None:
+    """Returns the columns of the item and of k, if the row has their titles."""
+    titles = {index: squashed(title) for index, title in enumerate(row.cells) if title}
+    item = next((index for index, title in titles.items() if title == "item"), None)
+    others = [index for index in titles if index != item]
+    ks = [index for index in others if titles[index] == "k"] or others
+    return (item, ks[0]) if item is not None and len(ks) == 1 else None

@@ -1,13 +1,12 @@
 """The page that finds the clusters in an uploaded table. It stores nothing."""
 
-import io
 from base64 import b64encode
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -19,11 +18,9 @@ from analysis.own_data.clustered_table import select
 from analysis.own_data.clusters_plot import draw_components, draw_curve
 from generator.drawing import svg
 from generator.errors import InputError
-from generator.files.matrix import read_sheet
-from generator.files.tables import read_table
-from generator.files.writing import write_rows
+from generator.files.columns import numeric_body
 from survey.researcher.responses import download, page
-from survey.researcher.uploads import needed_file
+from survey.researcher.uploads import choices_on_screen, chosen_table
 
 
 class Choices(forms.Form):
@@ -39,43 +36,44 @@ class Choices(forms.Form):
         label="Largest k", min_value=2, max_value=HIGHEST_MAX_K, required=False
     )
     index = forms.ChoiceField(label="Contrast as", choices=list(INDICES.items()), required=False)
-    sheet = forms.CharField(required=False, help_text="Of a workbook, if it is not the first.")
-    encoding = forms.CharField(required=False, help_text="Such as cp1251, if letters look wrong.")
 
 
 def clusters_view(request: HttpRequest) -> HttpResponse:
-    context: dict[str, Any] = {"form": Choices(request.POST, label_suffix="")}
+    context: dict[str, Any] = {}
+    sent = choices_on_screen(request, context, "download")
+    context["form"] = Choices(sent, label_suffix="")
     if request.method == "POST":
         try:
-            if labelled := _analyse(request, context):
+            if labelled := _analyse(request, sent, context):
                 return labelled
         except InputError as error:
             context["error"] = error
     return page(request, "analysis/clusters", "Clusters in a table", **context)
 
 
-def _analyse(request: HttpRequest, context: dict[str, Any]) -> HttpResponse | None:
+def _analyse(request: HttpRequest, sent: QueryDict, context: dict[str, Any]) -> HttpResponse | None:
     """Fills `context` as far as it gets. Returns the labelled table, if that was asked for."""
-    file, form, sent = needed_file(request, context), context["form"], request.POST
+    table, form = chosen_table(request, context, sent), context["form"]
     if not form.is_valid():
         raise InputError("Correct the choices marked below.")
     choices = {key: value for key, value in form.cleaned_data.items() if value}
-    table = read_table(file, choices.pop("encoding", None), choices.pop("sheet", None))
-    sheet = read_sheet(table)
+    body = numeric_body(table)
     # The columns that were ticked in another file or sheet say nothing about this one.
-    context["shown_sheet"] = form.cleaned_data["sheet"]
-    same = "file" not in request.FILES and sent.get("shown_sheet") == context["shown_sheet"]
-    ticked, outcome = (sent.getlist("column"), sent.get("outcome", "")) if same else ([], "")
-    context["columns"] = [(f"#{at}", title) for at, title in enumerate(sheet.titles, 1)]
+    if "file" in request.FILES or sent.get("shown_sheet", "") != context["reading"]["sheet"]:
+        for key in ("column", "outcome"):
+            sent.pop(key, None)
+        context["shown"] = sent.urlencode()
+    ticked, outcome = sent.getlist("column"), sent.get("outcome", "")
+    context["columns"] = [(f"#{at + 1}", body.header.title(at)) for at in range(body.header.width)]
     context |= {"ticked": ticked, "outcome": outcome}
-    selection = select(sheet, ticked, outcome=outcome)
+    selection = select(body, ticked, outcome=outcome)
     context["ticked"] = [f"#{at + 1}" for at in selection.matrix.columns]
 
-    others = () if "download" in sent else tuple(TABLE_METHODS)
+    others = () if "download" in request.POST else tuple(TABLE_METHODS)
     result = compare(selection.matrix.values, others=others, **choices)
-    if "download" in sent:
-        write_rows(output := io.StringIO(), selection.labelled(result.chosen))
-        return download(output.getvalue(), "text/csv", f"{PurePath(file.name).stem}-clusters.csv")
+    if "download" in request.POST:
+        name = f"{PurePath(context['carried']['name']).stem}-clusters.csv"
+        return download(b"".join(selection.labelled(result.chosen)), "text/csv", name)
     unused = [title for at, title in context["columns"] if at not in (*ticked, outcome)]
     notes = [table.note, f"Columns not ticked: {', '.join(unused)}." if ticked and unused else ""]
     context |= {

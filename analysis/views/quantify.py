@@ -1,6 +1,5 @@
 """The page that quantifies a column. Between its steps, only the browser holds the file."""
 
-import io
 from base64 import b64encode
 from pathlib import PurePath
 from typing import Any
@@ -17,18 +16,16 @@ from analysis.own_data.quantified_column import (
     QuantifiedColumn,
     quantify_column,
 )
-from analysis.own_data.states_output import write_states
-from analysis.own_data.states_plot import histogram_of, plot
+from analysis.own_data.quantify_plot import histogram_of, plot
 from generator.errors import InputError
 from generator.families import MAX_VALUES
-from generator.files.columns import numeric_columns
+from generator.files.columns import numeric_body, numeric_columns
 from generator.files.disk import UserFile, check_size
-from generator.files.tables import read_table
 from survey.design.study_file import source_note
 from survey.models import Study
 from survey.researcher.design import Editor
-from survey.researcher.responses import carried, download, page, researcher
-from survey.researcher.uploads import chosen_file, needed_file
+from survey.researcher.responses import download, page, researcher
+from survey.researcher.uploads import carry, choices_on_screen, chosen_file, table_of
 from survey.teams import studies_of
 
 
@@ -46,35 +43,34 @@ def quantify_view(request: HttpRequest) -> HttpResponseBase:
 
 def _act(request: HttpRequest, context: dict[str, Any]) -> HttpResponseBase | None:
     """Fills `context` as far as it gets."""
-    sent, file = request.POST, _file(request, context)
-    reading = {key: sent.get(key, "").strip() for key in ("encoding", "sheet")}
-    table = read_table(file, **reading)
-    columns = {f"#{at + 1}": title for at, title in numeric_columns(table).items()}
-    if not columns:
-        raise InputError("No column with a title holds numbers.")
+    sent, file = choices_on_screen(request, context, "download", "add"), _file(request, context)
+    table = table_of(file, sent, context)
+    body = numeric_body(table)
+    columns = {f"#{at + 1}": body.header.title(at) for at in numeric_columns(body)}
+    carry(file, context)  # pasted text too, from here on
     column = sent.get("column") or (next(iter(columns)) if len(columns) == 1 else "")
     method = sent.get("method") or DEFAULT_METHOD
-    context |= reading | {"carried": carried(file), "note": table.note, "columns": columns.items()}
+    context |= {"columns": columns.items(), "compare": "compare" in sent}
     context |= {"column": column, "method": method, "methods": METHODS.items()}
     if not column:
         return None
 
-    result = quantify_column(table.again(), column, method)
-    if "download" in sent:
-        write_states(result, text := io.StringIO())
-        return download(text.getvalue(), "text/csv", f"{PurePath(file.name).stem}-states.csv")
+    result = quantify_column(table, column, method)
+    if "download" in request.POST:
+        name = f"{PurePath(file.name).stem}-states.csv"
+        return download(b"".join(result.labelled()), "text/csv", name)
     context |= {"result": result, "drafts": _drafts(request), "most_values": MAX_VALUES}
     context |= {"state_titles": STATE_TITLES, "comparison_titles": COMPARISON_TITLES}
     context["picture"] = b64encode(plot(result, "svg", width=4.6, titled=False)).decode()
-    return _add_to_study(request, file, result) if "add" in sent else None
+    return _add_to_study(request, file, result) if "add" in request.POST else None
 
 
 def _file(request: HttpRequest, context: dict[str, Any]) -> UserFile:
-    pasted = request.POST.get("pasted", "")
-    if not pasted.strip():
-        return needed_file(request, context)
-    if chosen_file(request, context):
-        raise InputError("Use a file or a pasted table, but not both.")
+    file, pasted = chosen_file(request, context), request.POST.get("pasted", "")
+    if bool(file) == bool(pasted.strip()):
+        raise InputError("Choose a file or paste a table, but not both.")
+    if file:
+        return file
     file = UserFile("pasted", pasted.encode())
     check_size("The pasted text", len(file.content), settings.MAX_UPLOAD_MEGABYTES)
     return file
@@ -97,6 +93,6 @@ def _add_to_study(
         "family": "values",
         "bins": len(histogram_of(result).counts),
         "source": source_note(file, result.column),
-        "values": result.column.values,
+        "values": result.values.tolist(),
     }
     return editor.save_entries([*editor.entries, entry], f"The item {entry['name']} is added.")

@@ -25,10 +25,9 @@ from analysis.study.stored.result_cache import cached_result
 from analysis.views.options import check_has_items, options_of, query, toggled
 from analysis.views.waiting import first_computed
 from generator.errors import InputError
-from generator.files.tables import read_table
 from survey.models import Study
 from survey.researcher.responses import confirmation, counts, page
-from survey.researcher.uploads import needed_file
+from survey.researcher.uploads import chosen_table
 from survey.respondent import bursts
 
 
@@ -117,7 +116,7 @@ def own_methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     context: dict[str, Any] = {"section": "methods", "built_in": METHODS.items()}
     if request.method == "POST":
         try:
-            table = read_table(needed_file(request, context))
+            table = chosen_table(request, context)
             name = own_methods.add_method(study, request.POST.get("method", ""), table)
             messages.success(request, f"{name} is now part of the comparison.")
             return redirect("admin:study", study.slug)

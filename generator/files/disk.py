@@ -1,4 +1,4 @@
-"""Reading and writing users' files."""
+"""Reading a user's file into memory, decoding it, and replacing a file in one step."""
 
 import os
 import secrets
@@ -8,32 +8,40 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from charset_normalizer import from_bytes
-
 from generator.errors import InputError
 
-# The first that fits is taken: left to choose, charset-normalizer garbles short files.
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# The first that fits is taken. The last fits any bytes, and writes them back unchanged.
+USUAL_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
 
 @dataclass(frozen=True)
 class UserFile:
-    """From disk or from an upload. It is only ever held in memory."""
+    """A file from disk or from an upload. It is only ever held in memory."""
 
     name: str
     content: bytes
 
-    def text(self, encoding: str | None = None) -> str:
-        try:
-            text = self.content.decode(encoding) if encoding else _usual_text(self.content)
-        except (LookupError, ValueError) as error:
-            raise InputError(f"{self.name} cannot be read with --encoding: {error}.") from None
-        if text is None or "\0" in text:
+    def text(self) -> str:
+        return self.decoded()[0]
+
+    def decoded(self, encoding: str | None = None) -> tuple[str, str]:
+        """Returns the text without its byte-order mark, and the name of its encoding."""
+        from bs4 import UnicodeDammit  # slow to load, and most commands decode nothing
+
+        if encoding:
+            try:
+                text = self.content.decode(encoding)
+            except (LookupError, ValueError) as error:
+                raise InputError(f"{self.name} cannot be read with --encoding: {error}.") from None
+        else:
+            found = UnicodeDammit(self.content, user_encodings=USUAL_ENCODINGS)
+            text, encoding = found.unicode_markup or "", found.original_encoding
+        if "\0" in text:
             raise InputError(
-                f"{self.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+                f"{self.name} is not text, or its --encoding must be named. "
                 "Save it as UTF-8 text (for a spreadsheet, as CSV or XLSX)."
             )
-        return text.removeprefix("\ufeff")
+        return text.removeprefix("\ufeff"), encoding or "utf-8"
 
 
 def check_size(name: str, size: int, max_megabytes: int) -> None:
@@ -48,17 +56,9 @@ def read_file(path: Path, max_megabytes: int) -> UserFile:
     return UserFile(path.name, content)
 
 
-def _usual_text(content: bytes) -> str | None:
-    fits = from_bytes(
-        content, cp_isolation=USUAL_ENCODINGS, threshold=1, preemptive_behaviour=False
-    )
-    match = min(fits, key=lambda fit: USUAL_ENCODINGS.index(fit.encoding), default=None)
-    return None if match is None else str(match)
-
-
 @contextmanager
 def replacing(path: Path, private: bool = False) -> Iterator[TextIO]:
-    """A UTF-8 file that takes the place of `path` only once it is whole. Bytes go to `.buffer`."""
+    """Yields a UTF-8 file that replaces `path` only once it is whole. Bytes go to `.buffer`."""
     if path.exists() and not path.is_file():
         raise InputError(f"Cannot write {path}: it is not an ordinary file.")
     target = path.resolve()

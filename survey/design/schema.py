@@ -17,7 +17,7 @@ from pydantic import (
 
 from generator.errors import listed
 from generator.families import FAMILIES
-from generator.files.tables import name_key
+from generator.files.cells import name_key
 from survey.models import MAX_STARTS
 from survey.respondent.words import PLACEHOLDER, WORDS, option_labels
 

@@ -20,6 +20,7 @@ from survey.design.validation import MAX_OWN_VALUES, CheckedDesign, Content, che
 from survey.models import Design, Study
 
 MAX_MEGABYTES = 20
+MAX_SOURCE = 300
 
 
 def read_study(source: str, slug: str | None = None) -> tuple[str, CheckedDesign]:
@@ -64,15 +65,17 @@ def _fetch_values(entry: Entry, folder: Path | None, place: str, problems: list[
         problems.append(Problem(place, "file", 'needs family = "values", and no values beside it'))
     entry["values"] = [0.0]  # so that the item's other keys are checked even if this fails
     if wanted := validate(FileColumn, keys, place, problems):
+        note = ""
         try:
             file = read_file(_within(folder, wanted.file), tables.MAX_MEGABYTES)
             table = tables.read_table(file, wanted.encoding, wanted.sheet)
+            note = table.note
             title = "" if wanted.column is None else str(wanted.column)
             column = read_column(table, title, MAX_VALUES)
-            entry["values"] = column.values
+            entry["values"] = column.values.tolist()
             entry.setdefault("source", source_note(file, column))
         except InputError as error:
-            problems.append(Problem(place, "file", str(error)))
+            problems.append(Problem(place, "file", f"{error} {note}".strip()))
         except (OSError, RuntimeError) as error:
             problems.append(Problem(place, "file", f"cannot be read: {error}"))
 
@@ -92,7 +95,10 @@ def _within(folder: Path | None, name: str) -> Path:
 
 def source_note(file: UserFile, column: Column) -> str:
     blanks = f", without {column.blanks:,} blank cells" if column.blanks else ""
-    return " ".join(f"{file.name[:100]}, column {column.title[:100]}{blanks}".split())
+    note = f"{file.name[:100]}, column {column.title[:100]}{blanks}"
+    return " ".join(". ".join([note, " ".join(column.notes)]).split()).removesuffix(".")[
+        :MAX_SOURCE
+    ]
 
 
 def as_toml(content: Content) -> str:

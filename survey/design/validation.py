@@ -6,7 +6,7 @@ from typing import Any
 
 from generator.errors import InputError
 from generator.families import FAMILIES, Family, OwnValues, Values
-from generator.files.tables import name_key
+from generator.files.cells import name_key
 from generator.histogram import Histogram, bin_values
 from survey.design import grids
 from survey.design.grids import Entry

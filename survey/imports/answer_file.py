@@ -1,14 +1,16 @@
 """Reading answers collected elsewhere. Only the answers and their status leave this module."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from operator import itemgetter
 
 from generator.errors import InputError, listed
-from generator.files.columns import LAST_ROWS, refuse_summary
-from generator.files.tables import OPENING_ROWS, Row, Table, name_key
-from generator.files.titles import LONG_TITLES
+from generator.files.body import Body
+from generator.files.cells import name_key
+from generator.files.long_tables import LONG_TITLES, pivot
+from generator.files.summaries import find_summaries
+from generator.files.tables import Table
 from survey.bulk import MAX_ANSWERS, Person, check_size
 from survey.exclusion import checks_of, reasons, reasons_so_far
 from survey.imports.layout import Hints, Layout, UnclearColumns, find_layout
@@ -41,31 +43,30 @@ class AnswerFile(Cohort):
     skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     """Lines, by the reason."""
     blanks: int = 0
+    notes: list[str] = field(default_factory=list)
 
 
 class AnswerReader:
-    """Making it finds the layout, from the opening rows alone."""
+    """Making a reader finds the layout, from the opening rows alone."""
 
     def __init__(self, table: Table, asked: Questionnaire, hints: Hints) -> None:
-        opening = list(islice(table.rows, OPENING_ROWS))
-        self.layout, self.asked = find_layout(opening, asked, hints), asked
-        self.file = AnswerFile(layout=self.layout)
+        self.layout, self.asked = find_layout(table.opening, asked, hints), asked
+        self.body = Body(table, self.layout.header)
+        self.file = AnswerFile(layout=self.layout, notes=self.body.notes)
         self.columns = {key: at for key, at in self.layout.columns.items() if at is not None}
-        self.statuses = Statuses(self.layout.header, set(self.columns.values()))
-        self._rows = chain(opening, table.rows)
-        self._header_end = max(row.line for row in self.layout.header)
-        self._widths = max(self.columns.values()) + 1, self.layout.width
+        self.statuses = Statuses(self.body, set(self.columns.values()))
         self._unsubmitted: list[Person] = []
         self._answers = 0
         self._told_who = bool(hints.long.get("respondent"))
 
     def read(self) -> AnswerFile:
-        (self._read_long if self.layout.is_long else self._read_wide)(self._responses())
+        (self._read_long if self.layout.is_long else self._read_wide)()
+        skipped = set[int]().union(*self.file.skipped.values())
+        self.body.refuse_short_rows(max(self.columns.values()) + 1, except_for=skipped)
         people, labels = self.file.people, self.file.labels
         if not people:
-            raise InputError(
-                f"The file has no answers below its header on line {self._header_end}."
-            )
+            line = self.layout.header.row.line
+            raise InputError(f"The file has no answers below its header on line {line}.")
         if 0 < sum(label.startswith(SIMULATED_PREFIX) for label in labels) < len(people):
             raise InputError("The file mixes simulated respondents with others. Keep one kind.")
         # Where no one has a date of submission, the column was cleared, and says nothing.
@@ -81,106 +82,91 @@ class AnswerReader:
                 person.excluded = judge(study, checks, person.answers, {})
         return self.file
 
-    def _responses(self) -> Iterator[Row]:
-        for row in self._rows:
-            if row.line <= self._header_end:
-                continue
-            if reason := self.statuses.why_skipped(row):
-                self.file.skipped[reason].append(row.line)
+    def _responses(self, answer_columns: list[int], others: list[int]) -> Iterator[int]:
+        """Loads the columns, and yields the rows that come from people."""
+        self.body.load([*answer_columns, *others, *self.statuses.columns.values()], 2 * MAX_ANSWERS)
+        for row in find_summaries(self.body, answer_columns):
+            if self.statuses.is_no_response(row):
+                self._skip(row, "being synthetic, a preview, a test or spam")
             else:
                 yield row
 
-    def _read_wide(self, rows: Iterator[Row]) -> None:
-        places = [(self.asked.positions[name], column) for name, column in self.columns.items()]
-        self.file.items = {position for position, _ in places}
-        first, last = min(self.columns.values()), deque[Row](maxlen=LAST_ROWS)
-        for row in rows:
-            answers = {at: value for at, column in places if (value := self._answer(row, column))}
-            if answers:
-                self._check_width(row)
-                last.append(row)
-                self._add(answers, row, row.cells[:first])
-                self.file.blanks += len(places) - len(answers)
+    def _read_wide(self) -> None:
+        positions = [self.asked.positions[name] for name in self.columns]
+        columns = list(self.columns.values())
+        self.file.items, ids = set(positions), list(range(min(columns)))
+        rows = list(self._responses(columns, ids))
+        by_row = zip(*(self._answers_in(column, rows) for column in columns), strict=True)
+        for row, values in zip(rows, by_row, strict=True):
+            if answers := dict(filter(itemgetter(1), zip(positions, values, strict=True))):
+                self._add(answers, row, ids)
+                self.file.blanks += len(columns) - len(answers)
             else:
-                self.file.skipped[NO_ANSWER].append(row.line)
-        refuse_summary(list(last), first)
+                self._skip(row, NO_ANSWER)
 
-    def _read_long(self, rows: Iterator[Row]) -> None:
+    def _read_long(self) -> None:
         who, item, answer = (self.columns[part] for part in LONG_TITLES)
-        given: dict[str, dict[str, int]] = defaultdict(dict)
-        first_rows: dict[str, Row] = {}
-        titles: dict[str, int] = {}  # each with its first line
-        for count, row in enumerate(rows):
-            if count > 2 * MAX_ANSWERS:
-                raise InputError(f"The table has over {2 * MAX_ANSWERS:,} rows, the limit.")
-            person, title = row.cell(who), name_key(row.cell(item))
-            if title in self.asked.practice or self.statuses.is_extra(row):
-                self.file.skipped["being practice or a repeat"].append(row.line)
-            elif value := self._answer(row, answer):
-                self._check_width(row)
-                if not (person and title):
-                    place = self._place(row.line, item if person else who)
-                    raise InputError(f"{place} is empty. Fill it in, also where cells are merged.")
-                if title in given[person]:
-                    raise InputError(
-                        f"{self._place(row.line, item)}: this respondent has answered "
-                        f"{row.cell(item)!r} before. Keep one answer."
-                    )
-                given[person][title] = value
-                first_rows.setdefault(person, row)
-                titles.setdefault(title, row.line)
-                check_size(len(given), 0)
+        rows = []
+        for row in self._responses([answer], [who, item]):
+            if (
+                self.statuses.is_extra(row)
+                or name_key(self.body.cells(item)[row]) in self.asked.practice
+            ):
+                self._skip(row, "being practice or a repeat")
             else:
-                self.file.skipped[NO_ANSWER].append(row.line)
+                rows.append(row)
+        values = self._answers_in(answer, rows)
+        answered = dict(filter(itemgetter(1), zip(rows, values, strict=True)))
+        for row in rows:
+            if row not in answered:
+                self._skip(row, NO_ANSWER)
+        given = pivot(self.body, who, item, answered)
+        titles = {title: row for own in reversed(given) for title, row in own.items()}
         positions = self._positions(titles, item)
-        if len(given) > len(titles) > 1 == max(map(len, given.values())) and not self._told_who:
-            cause = f"Column {self.layout.title(who)!r} gives every answer its own respondent."
+        if len(given) > len(titles) > 1 == max(map(len, given)) and not self._told_who:
+            cause = f"Column {self.body.header.title(who)!r} gives every answer its own respondent."
             raise UnclearColumns(cause, self.layout)
         self.file.items = set(positions.values())
-        for person, row in first_rows.items():
-            self._add(
-                {positions[key]: value for key, value in given[person].items()}, row, [person]
-            )
+        for own in given:
+            answers = {positions[title]: answered[row] for title, row in own.items()}
+            self._add(answers, min(own.values()), [who])
 
-    def _positions(self, lines: dict[str, int], column: int) -> dict[str, int]:
-        titles = list(lines)
+    def _positions(self, rows: dict[str, int], column: int) -> dict[str, int]:
+        """Returns the position of the item that each title names. `rows` has a row for each."""
+        titles = list(rows)
         found = match(titles, self.asked.names).columns
         positions = {titles[index]: self.asked.positions[name] for name, index in found.items()}
-        for title, line in lines.items():
-            if title not in positions:
-                raise InputError(
-                    f"{self._place(line, column)}: {title[:40]!r} is not one of the study's items "
-                    f"({listed(self.asked.names)}). Correct it, or remove its rows."
-                )
+        if unknown := rows.keys() - positions.keys():
+            title = min(unknown, key=rows.__getitem__)
+            raise InputError(
+                f"{self.body.place(rows[title], column)}: {title[:40]!r} is not one of the study's "
+                f"items ({listed(self.asked.names)}). Correct it, or remove its rows."
+            )
         return positions
 
-    def _add(self, answers: dict[int, int], row: Row, ids: list[str]) -> None:
+    def _answers_in(self, column: int, rows: list[int]) -> list[int]:
+        """Returns these rows' answers, with 0 for a blank. Each distinct cell is read once."""
+        cells, answers = list(map(self.body.cells(column).__getitem__, rows)), {}
+        for cell in dict.fromkeys(cells):
+            try:
+                answers[cell] = self.asked.answer(cell) or 0
+            except KeyError:
+                raise InputError(
+                    f"{self.body.place(rows[cells.index(cell)], column)}: {cell[:40]!r} is not an "
+                    f"answer. Use {listed(map(repr, self.asked.labels))}, the bare number, "
+                    "or a blank."
+                ) from None
+        return list(map(answers.__getitem__, cells))
+
+    def _add(self, answers: dict[int, int], row: int, ids: list[int]) -> None:
         statuses = self.statuses
         person = Person(answers, statuses.is_finished(row), statuses.excluded(row))
         self.file.people.append(person)
-        self.file.labels.update(filter(LABEL.fullmatch, ids))
+        self.file.labels.update(filter(LABEL.fullmatch, (self.body.cells(at)[row] for at in ids)))
         if not statuses.is_submitted(row):
             self._unsubmitted.append(person)
         self._answers += len(answers)
         check_size(len(self.file.people), self._answers)
 
-    def _answer(self, row: Row, column: int) -> int | None:
-        try:
-            return self.asked.answer(row.cell(column))
-        except KeyError:
-            raise InputError(
-                f"{self._place(row.line, column)}: {row.cell(column)[:40]!r} is not an answer. "
-                f"Use {listed(map(repr, self.asked.labels))}, the bare number, or a blank."
-            ) from None
-
-    def _check_width(self, row: Row) -> None:
-        """A lost or stray separator moves answers to the wrong items."""
-        least, most = self._widths
-        if len(row.cells) < least or any(row.cells[most:]):
-            raise InputError(
-                f"Line {row.line} has {len(row.cells)} cells and the header has {most}, "
-                "so its answers cannot be matched to items. Give it one cell for each column."
-            )
-
-    def _place(self, line: int, column: int) -> str:
-        return f"Line {line}, column {self.layout.title(column)[:80]!r}"
+    def _skip(self, row: int, reason: str) -> None:
+        self.file.skipped[reason].append(self.body.lines[row])

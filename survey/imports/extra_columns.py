@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from generator.files.tables import Row, name_key
+from generator.files.cells import name_key
+from generator.files.tables import Row
 
 BESIDE = re.compile(
     # Google Forms and Microsoft Forms

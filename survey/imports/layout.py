@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from generator.errors import InputError, listed
-from generator.files.tables import Row, find_column, name_key
-from generator.files.titles import LONG_TITLES, first_full, long_columns
+from generator.files.cells import name_key
+from generator.files.header import Header, find_header
+from generator.files.long_tables import LONG_TITLES, long_columns
+from generator.files.tables import Row
 from survey.imports.extra_columns import columns_beside
 from survey.imports.matching import Matches, match
 from survey.imports.platforms import header_at
@@ -18,11 +20,11 @@ class Hints:
     """What the user has said. A column is named by its title or its number."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
-    """By item. An empty name says that the item was not asked."""
+    """Each item's column. An empty name says that the item was not asked."""
     first_column: str = ""
     """The items follow it in the study's order."""
     long: Mapping[str, str] = field(default_factory=dict)
-    """By the keys of LONG_TITLES."""
+    """The column for each key of LONG_TITLES."""
 
     @property
     def are_wide(self) -> bool:
@@ -31,18 +33,11 @@ class Hints:
 
 @dataclass(frozen=True)
 class Layout:
-    header: list[Row]
-    """One row, or Qualtrics' two or three. The one that names the items is first."""
+    header: Header
+    """Of Qualtrics' two or three rows, the one that names the items counts as the first."""
     columns: dict[str, int | None]
-    """By item or, in a long table, by the keys of LONG_TITLES. None for an item not asked."""
+    """The column of each item, or None if it was not asked. A long table has LONG_TITLES' keys."""
     is_long: bool = False
-
-    @property
-    def width(self) -> int:
-        return max(len(row.cells) for row in self.header)
-
-    def title(self, column: int) -> str:
-        return next(filter(None, (row.cell(column) for row in self.header)), f"#{column + 1}")
 
 
 class UnclearColumns(InputError):
@@ -61,37 +56,38 @@ class UnclearColumns(InputError):
 
 
 def find_layout(opening: list[Row], asked: Questionnaire, hints: Hints) -> Layout:
-    if not opening:
-        raise InputError("No header row: the file is empty.")
-    fallback = first_full(opening)
-    header, matches = _match_header(header_at(opening, fallback), asked)
-    for index, row in enumerate(opening):
-        rows, found = _match_header(header_at(opening, index), asked)
+    top = find_header(opening, asked.is_answer, exists=True).row
+
+    def is_long(row: Row) -> bool:
+        return not hints.are_wide and {"item", "answer"} <= long_columns(row).keys()
+
+    def is_complete(found: Matches) -> bool:
+        return {*found.columns, *found.ambiguous} >= set(asked.required)
+
+    def recognise(row: Row) -> float:
+        found = match(row.cells, asked.names)
         # Items may have names like "2", but a row of answers below the top is no header.
-        if index > fallback and all(
-            asked.is_answer(rows[0].cell(i)) for i in found.columns.values()
+        if row.line > top.line and all(
+            asked.is_answer(row.cell(at)) for at in found.columns.values()
         ):
             found = Matches()
-        complete = {*found.columns, *found.ambiguous} >= set(asked.required)
-        if not complete and not hints.are_wide and {"item", "answer"} <= long_columns(row).keys():
-            return _long_layout(opening[index:], asked, hints)
-        if complete or len(found) > max(1, len(matches)):
-            header, matches = rows, found
-        if complete:
-            break
-    if not hints.are_wide and (hints.long or len(matches) < 2):
-        for index in range(max(0, fallback - 1), min(fallback + 2, len(opening))):
-            if _item_columns(opening[index + 1 :], asked) and not _item_columns(
-                [opening[index]], asked
-            ):
-                return _long_layout(opening[index:], asked, hints)
-    if hints.long:
-        return _long_layout(opening[fallback:], asked, hints)
+        if is_complete(found) or is_long(row):
+            return 1
+        return len(found) / (len(asked.names) + 1) if len(found) > 1 else 0
+
+    header = find_header(opening, asked.is_answer, recognise, exists=True)
+    own = next(rows for at in range(len(opening)) if header.row in (rows := header_at(opening, at)))
+    (first, *others), matches = _match_header(own, asked)
+    header = Header(first, others or header.below)
+    below = [row for row in opening if row.line > max(each.line for each in header.rows)]
+    lists_items = not hints.are_wide and len(matches) < 2 and _item_columns(below, asked)
+    if hints.long or lists_items or (is_long(first) and not is_complete(matches)):
+        return _long_layout(header, below, asked, hints)
     return _wide_layout(header, matches, asked, hints)
 
 
 def _match_header(header: list[Row], asked: Questionnaire) -> tuple[list[Row], Matches]:
-    """With the row that names most items first."""
+    """Returns the rows, led by the one that names most items, and that row's matches."""
     by_row = sorted(
         ((row, match(row.cells, asked.names)) for row in header), key=lambda x: -len(x[1])
     )
@@ -103,16 +99,16 @@ def _match_header(header: list[Row], asked: Questionnaire) -> tuple[list[Row], M
     return [row for row, _ in by_row], matches
 
 
-def _wide_layout(header: list[Row], matches: Matches, asked: Questionnaire, hints: Hints) -> Layout:
+def _wide_layout(header: Header, matches: Matches, asked: Questionnaire, hints: Hints) -> Layout:
     columns: dict[str, int | None] = dict(matches.columns)
     layout, mapped = Layout(header, columns), _mapped(header, asked, hints)
     if hints.first_column:
-        first = find_column(hints.first_column, header)
+        first = header.find(hints.first_column)
         in_order = [name for name in asked.names if mapped.get(name, 0) is not None]
         columns |= zip(in_order, _questions_from(first, len(in_order), layout, asked), strict=True)
     columns |= mapped
 
-    line, causes = header[0].line, []
+    line, causes = header.row.line, []
     unclear = {name: found for name, found in matches.ambiguous.items() if name not in columns}
     for name, found in list(unclear.items())[:3]:
         numbers = listed(column + 1 for column in found)
@@ -125,21 +121,21 @@ def _wide_layout(header: list[Row], matches: Matches, asked: Questionnaire, hint
         raise UnclearColumns(" ".join(causes), layout)
     if not used:
         raise UnclearColumns("No item has a column.", layout)
-    if not matches and all(asked.is_answer(layout.title(column)) for column in used):
+    if not matches and all(asked.is_answer(header.title(column)) for column in used):
         raise InputError(f"No header row: line {line} holds answers. Add a row of titles above it.")
     return layout
 
 
 def _questions_from(first: int, count: int, layout: Layout, asked: Questionnaire) -> list[int]:
     """Returns this many columns, passing over points, feedback, timings and practice items."""
-    beside, names = columns_beside(layout.header), set(map(name_key, asked.names))
+    beside, names = columns_beside(layout.header.rows), set(map(name_key, asked.names))
     found = []
-    for at in range(first, layout.width):
-        titles = {name_key(row.cell(at)) for row in layout.header}
+    for at in range(first, layout.header.width):
+        titles = {name_key(row.cell(at)) for row in layout.header.rows}
         if titles & names or not (at in beside or titles & asked.practice):
             found.append(at)
     if first not in found:
-        title = layout.title(first)[:80]
+        title = layout.header.title(first)[:80]
         cause = f"Column {first + 1}, {title!r}, holds points, feedback, timings or practice."
         raise UnclearColumns(cause, layout)
     if len(found) < count:
@@ -148,39 +144,38 @@ def _questions_from(first: int, count: int, layout: Layout, asked: Questionnaire
     return found[:count]
 
 
-def _mapped(header: list[Row], asked: Questionnaire, hints: Hints) -> dict[str, int | None]:
+def _mapped(header: Header, asked: Questionnaire, hints: Hints) -> dict[str, int | None]:
     names = {name_key(name): name for name in asked.names}
     if unknown := [name for name in hints.columns if name_key(name) not in names]:
         raise InputError(f"There is no item {unknown[0]!r}. The items are: {listed(asked.names)}.")
     return {
-        names[name_key(name)]: find_column(column, header) if column else None
+        names[name_key(name)]: header.find(column) if column else None
         for name, column in hints.columns.items()
     }
 
 
 def _item_columns(body: list[Row], asked: Questionnaire) -> list[int]:
-    """Those in which most cells are items' names."""
+    """Returns the columns in which most cells are items' names."""
     names = {name_key(name) for name in asked.names if not asked.is_answer(name)}
     hits = Counter(i for row in body for i, cell in enumerate(row.cells) if name_key(cell) in names)
     return [column for column, count in hits.items() if 2 * count > len(body)]
 
 
-def _long_layout(rows: list[Row], asked: Questionnaire, hints: Hints) -> Layout:
-    header, *body = rows
-    candidates = long_columns(header)
+def _long_layout(header: Header, body: list[Row], asked: Questionnaire, hints: Hints) -> Layout:
+    candidates = long_columns(header.row)
     candidates["item"] = _item_columns(body, asked) or candidates.get("item", [])
-    candidates |= {part: [find_column(name, [header])] for part, name in hints.long.items() if name}
+    candidates |= {part: [header.find(name)] for part, name in hints.long.items() if name}
     columns: dict[str, int | None] = {
         part: found[0] for part, found in candidates.items() if len(found) == 1
     }
-    spare = [i for i, title in enumerate(header.cells) if title and i not in columns.values()]
+    spare = [i for i, title in enumerate(header.row.cells) if title and i not in columns.values()]
     unknown = [part for part in LONG_TITLES if part not in columns]
     if len(spare) == len(unknown) == 1:
         columns[unknown.pop()] = spare[0]
-    layout = Layout([header], columns, is_long=True)
+    layout = Layout(header, columns, is_long=True)
     if unknown or len(set(columns.values())) < len(columns):
         raise UnclearColumns(
-            f"The table has a row for each answer, but line {header.line} does not make clear "
+            f"The table has a row for each answer, but line {header.row.line} does not make clear "
             f"which column holds the {' and the '.join(unknown or LONG_TITLES)}.",
             layout,
         )

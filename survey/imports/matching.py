@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from generator.files.tables import name_key
+from generator.files.cells import name_key
 from survey.imports.extra_columns import BESIDE
 
 MAX_TITLE = 2000
@@ -29,7 +29,7 @@ class Matches:
 
 
 def match(titles: Sequence[str], names: Sequence[str]) -> Matches:
-    """A whole title wins. Wording around a name is stripped only where other items share it."""
+    """Returns each item's column, by its whole title or by wording that other items share."""
     left = {name_key(name): name for name in names}
     whole, others = defaultdict(set), {}
     for column, title in enumerate(map(name_key, titles)):
@@ -46,7 +46,7 @@ def match(titles: Sequence[str], names: Sequence[str]) -> Matches:
 
 
 def _by_shared_wording(titles: Mapping[int, str], names: Mapping[str, str]) -> dict[str, set[int]]:
-    """By the wording that most items share. A second question about them leaves it unclear."""
+    """Matches by the wording that most items share. A second such question is ambiguous."""
     wordings: dict[tuple[str, str], dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     longest = max(map(len, names))
     for column, title in titles.items():
@@ -73,7 +73,7 @@ def _by_shared_wording(titles: Mapping[int, str], names: Mapping[str, str]) -> d
 
 
 def _by_code(titles: Mapping[int, str], names: Mapping[str, str]) -> dict[str, set[int]]:
-    """LimeSurvey can write every title, its own too, as "code. text"."""
+    """Matches titles of the form "code. text", as LimeSurvey can write them."""
     found = defaultdict(set)
     if any(title.startswith("id. ") for title in titles.values()):
         for column, title in titles.items():
@@ -83,7 +83,7 @@ def _by_code(titles: Mapping[int, str], names: Mapping[str, str]) -> dict[str, s
 
 
 def _spans(title: str, longest: int) -> Iterator[tuple[int, int]]:
-    """Those that cut no word in two. Scripts without letter case may have no spaces."""
+    """Yields the spans that cut no word in two. Scripts without letter case may lack spaces."""
     joins = [letter.isdigit() or letter != letter.upper() for letter in title]
     cuts = [
         0,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from generator.errors import InputError, counted, listed
-from generator.files.tables import name_key
+from generator.files.cells import name_key
 from survey import lifecycle
 from survey.bulk import check_has_no_real
 from survey.counting import who_counts

@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from generator.files.tables import BLANKS, name_key
+from generator.files.cells import MISSING, MISSING_CODES, name_key
+from generator.files.numbers import number_in
 from survey.models import Item, Study
 from survey.respondent.words import option_labels
-
-SEEN_BUT_UNANSWERED = "-99"  # in Qualtrics
 
 
 def _spelling(text: str) -> str:
@@ -27,17 +26,18 @@ class Questionnaire:
         self.labels: list[str] = study.options
 
         highest = len(self.labels)
-        self._spellings: dict[str, int | None] = dict.fromkeys([*BLANKS, SEEN_BUT_UNANSWERED])
+        self._spellings: dict[str, int | None] = dict.fromkeys([*MISSING, *map(str, MISSING_CODES)])
         self._spellings[f"{highest}+"] = highest
         for labels in (option_labels(highest), self.labels, map(str, range(1, highest + 1))):
             self._spellings |= {_spelling(label): value for value, label in enumerate(labels, 1)}
         self.answer = lru_cache(maxsize=256)(self._answer)
 
     def _answer(self, cell: str) -> int | None:
-        """None for a blank, and a KeyError for what is no answer."""
-        if (spelling := _spelling(cell)) not in self._spellings:
-            with suppress(ValueError):
-                spelling = f"{float(spelling.replace(',', '.')):.17g}"
+        """Returns None for a blank, and raises KeyError for what is no answer."""
+        spelling = _spelling(cell)
+        for mark in ".," if spelling[-1:].isdigit() else "":
+            if spelling not in self._spellings and (number := number_in(cell, mark)) is not None:
+                spelling = f"{number:.17g}"
         return self._spellings[spelling]
 
     def is_answer(self, cell: str) -> bool:

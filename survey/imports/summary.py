@@ -8,30 +8,31 @@ MOST = 30
 
 
 def report(file: AnswerFile, asked: Questionnaire) -> list[tuple[str, str]]:
-    """Headings, each with its finding."""
-    layout = file.layout
+    """Returns headings, each with its finding."""
+    layout, header = file.layout, file.layout.header
     used = {column: key for key, column in layout.columns.items() if column is not None}
     matched = (
         key
-        if layout.title(column) == key
-        else f"{key} ← {layout.title(column)[:80]} (#{column + 1})"
+        if header.title(column) == key
+        else f"{key} ← {header.title(column)[:80]} (#{column + 1})"
         for column, key in sorted(used.items())
     )
     ignored = [
-        layout.title(column)[:80]
-        for column in range(layout.width)
-        if column not in used and any(row.cell(column) for row in layout.header)
+        header.title(column)[:80]
+        for column in range(header.width)
+        if column not in used and any(row.cell(column) for row in header.rows)
     ]
     absent = [name for name, position in asked.positions.items() if position not in file.items]
     unfinished = sum(not person.finished for person in file.people)
     excluded = sum(bool(person.excluded) for person in file.people)
     row = "answer" if layout.is_long else "respondent"
     lines = {
-        "Read as": f"a row for each {row}, under the header on line {layout.header[0].line}",
+        "Read as": f"a row for each {row}, under the header on line {header.row.line}",
         f"Columns matched ({len(used)})": listed(matched, MOST),
         "Columns ignored and not stored": listed(ignored, MOST),
         "Items that the file does not cover": listed(absent, MOST),
         **{f"Lines skipped for {why}": listed(lines, MOST) for why, lines in file.skipped.items()},
+        "Notes": " ".join(file.notes),
         "Blank cells, counted as not answered": file.blanks,
         "Unfinished according to the file, stored but not counted": unfinished,
         "Excluded, stored but not counted": excluded,

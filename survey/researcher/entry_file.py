@@ -7,10 +7,9 @@ from django.http import HttpRequest, QueryDict
 from generator.errors import InputError
 from generator.families import MAX_VALUES
 from generator.files.columns import read_column
-from generator.files.tables import read_table
 from survey.design.study_file import source_note
 from survey.researcher.merging_form import fingerprint
-from survey.researcher.uploads import chosen_file
+from survey.researcher.uploads import chosen_file, table_of
 
 
 def with_file_values(request: HttpRequest, stored_note: str, context: dict[str, Any]) -> QueryDict:
@@ -19,8 +18,8 @@ def with_file_values(request: HttpRequest, stored_note: str, context: dict[str, 
     The page carries which column it shows, so that numbers corrected by hand are not read again.
     """
     sent = request.POST.copy()
-    title, sheet = sent.get("column", "").strip(), sent.get("sheet", "").strip()
-    wanted, shown = fingerprint([title, sheet]), sent.get("shown_column", "")
+    title, sheet, encoding = (sent.get(key, "").strip() for key in ("column", "sheet", "encoding"))
+    wanted, shown = fingerprint([title, sheet, encoding]), sent.get("shown_column", "")
     if "file" in request.FILES:
         shown = ""
     context |= {"shown_column": shown, "shown_note": sent.get("shown_note", "")}
@@ -29,8 +28,8 @@ def with_file_values(request: HttpRequest, stored_note: str, context: dict[str, 
         return sent
     if file is None:
         raise InputError("Choose the file to read that column from, or clear Column and Sheet.")
-    column = read_column(read_table(file, sheet=sheet), title, MAX_VALUES)
-    sent["values"], note = "\n".join(map(repr, column.values)), source_note(file, column)
+    column = read_column(table_of(file, sent, context), title, MAX_VALUES)
+    sent["values"], note = "\n".join(map(repr, column.values.tolist())), source_note(file, column)
     if sent.get("source", "").strip() in {"", stored_note, context["shown_note"]}:
         sent["source"] = note
     context |= {"shown_column": wanted, "shown_note": note}

@@ -1,5 +1,6 @@
 """The form for one entry of a design. Several values in a field make it part of the grid."""
 
+import math
 import re
 from contextlib import suppress
 from typing import Any
@@ -8,9 +9,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from generator.errors import InputError
-from generator.families import FAMILIES, MAX_VALUES, Family
-from generator.files.columns import read_column
-from generator.files.tables import Row, Table
+from generator.families import FAMILIES, Family
+from generator.files.numbers import decimal_mark, parse_numbers
 from survey.design.grids import Entry
 from survey.design.schema import ItemSettings
 from survey.design.validation import family_of
@@ -90,11 +90,17 @@ class ValuesField(forms.CharField):
             return _flat("".join(lines)) or None
         if crowded := [line for line in lines if re.search(r"\S\s+\S|,.*,|;", line)]:
             raise ValidationError(f"Put one number on each line, unlike {crowded[0][:40]!r}.")
-        rows = [Row(line, [text.strip()]) for line, text in enumerate(["values", *lines])]
+        cells = list(map(str.strip, lines))
         try:
-            return read_column(Table(iter(rows)), "values", MAX_VALUES).values
+            numbers = parse_numbers(cells, decimal_mark(cells)[0])
         except InputError as error:
-            raise ValidationError(str(error)) from None
+            raise ValidationError(f"In these values, {error}") from None
+        for line, (cell, number) in enumerate(zip(cells, numbers, strict=True), 1):
+            if math.isinf(number):
+                raise ValidationError(
+                    f"Line {line}: {cell[:40]!r} is not a number like the others."
+                )
+        return [number for number in numbers if not math.isnan(number)] or None
 
 
 class EntryForm(MergingForm):

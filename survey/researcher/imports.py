@@ -11,8 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from generator.errors import InputError, counted
-from generator.files.tables import read_table
-from generator.files.titles import LONG_TITLES
+from generator.files.long_tables import LONG_TITLES
 from survey.imports.answer_file import AnswerReader
 from survey.imports.earlier import Earlier, compare
 from survey.imports.layout import Hints, Layout, UnclearColumns
@@ -23,7 +22,8 @@ from survey.imports.summary import report
 from survey.jobs.tasks import import_cohort
 from survey.models import Import, Study
 from survey.researcher import job_pages
-from survey.researcher.responses import carried, confirmation, page, sent_file
+from survey.researcher.responses import confirmation, page
+from survey.researcher.uploads import chosen_table
 
 NOT_ASKED = "none"
 # Each lists every column, so a page of them grows with the square of the items.
@@ -50,13 +50,10 @@ def _check_or_import(
     request: HttpRequest, asked: Questionnaire, context: dict[str, Any]
 ) -> HttpResponse | None:
     """Fills `context` as far as it gets. Returns a response if the import was begun."""
-    sent, content = request.POST, sent_file(request)
+    sent, table = request.POST, chosen_table(request, context)
     hints = _hints(sent, asked)
-    reading = {key: sent.get(key, "").strip() for key in ("encoding", "sheet")}
-    context["checked"] = hashlib.sha256(repr([hints, reading, asked.imports]).encode()).hexdigest()
-    context |= reading | {"carried": carried(content)}
-    table = read_table(content, **reading)
-    context["note"] = table.note
+    reading = repr([hints, context["reading"], asked.imports])
+    context["checked"] = hashlib.sha256(reading.encode()).hexdigest()
     try:
         reader = AnswerReader(table, asked, hints)
     except UnclearColumns as unclear:
@@ -125,12 +122,17 @@ def _menus(layout: Layout, asked: Questionnaire, sent: QueryDict) -> dict[str, A
 
     def menu(field: str, label: str) -> tuple[str, str, str, str]:
         column = layout.columns.get(label)
-        return field, label, sent.get(field, ""), "" if column is None else layout.title(column)
+        return (
+            field,
+            label,
+            sent.get(field, ""),
+            "" if column is None else layout.header.title(column),
+        )
 
     names = sorted(asked.names, key=lambda name: name in layout.columns)  # the unclear first
     items = [menu(f"column-{asked.positions[name]}", name) for name in names]
     return {
-        "columns": [(f"#{at + 1}", layout.title(at)) for at in range(layout.width)],
+        "columns": [(f"#{at + 1}", layout.header.title(at)) for at in range(layout.header.width)],
         "is_long": layout.is_long,
         "long_menus": [menu(part, part) for part in LONG_TITLES],
         "item_menus": items[:MOST_MENUS],

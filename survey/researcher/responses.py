@@ -1,19 +1,15 @@
 """What the researcher's pages share. modesurvey.site puts each behind the login and the team."""
 
-from base64 import b64decode, b64encode
 from typing import cast
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.http import content_disposition_header
 
-from generator.errors import InputError
-from generator.files.disk import UserFile, check_size
 from survey.counting import who_counts
 from survey.models import Respondent, Study
 from survey.respondent.pages import origin_of
@@ -49,27 +45,6 @@ def download(content: str | bytes, content_type: str, name: str) -> HttpResponse
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     charset = "; charset=utf-8" if isinstance(content, str) else ""
     return HttpResponse(content, content_type=content_type + charset, headers=headers)
-
-
-def uploaded(file: UploadedFile) -> UserFile:
-    name = file.name or "The file"
-    check_size(name, file.size or 0, settings.MAX_UPLOAD_MEGABYTES)
-    return UserFile(name, file.read())
-
-
-def carried(file: UserFile) -> dict[str, str]:
-    """For _carried.html. Between two steps, only the researcher's browser holds their file."""
-    return {"name": file.name, "content": b64encode(file.content).decode()}
-
-
-def sent_file(request: HttpRequest) -> UserFile:
-    """A new upload, or else the one that the form carried."""
-    if "file" in request.FILES:
-        return uploaded(request.FILES.getlist("file")[0])
-    try:
-        return UserFile(request.POST["carried_name"], b64decode(request.POST["carried_content"]))
-    except (KeyError, ValueError):
-        raise InputError("Choose a file.") from None
 
 
 def counts(study: Study) -> dict[str, int]:

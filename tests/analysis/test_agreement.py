@@ -187,8 +187,13 @@ FRAME = pd.DataFrame(TABLE, index=list("wxyz"), columns=list("abcde"))
         (FRAME.stack().rename_axis(["p", "q"]).rename("r").to_csv(), ["--long", "p", "q", "r"]),
         (FRAME.stack().rename_axis(["annotator", "item"]).rename("label").to_csv(), []),
         (workbook(S=TABLE), []),
+        (FRAME.assign(language="en").to_csv(), []),
+        (FRAME.to_csv(na_rep="k.A."), []),
+        (FRAME.to_csv(na_rep="-999"), []),
+        (FRAME.reset_index(names="who").iloc[:, ::-1].to_csv(index=False), []),
+        (FRAME.to_csv() + "Keskiarvot,1.25,2.25,2.75,1.25,3\n", []),
     ],
-    ids=range(17),
+    ids=range(22),
 )
 def test_the_same_table_saved_in_other_ways(from_file, content, options):
     found = json.loads(from_file(content, "--json", *options))
@@ -197,6 +202,13 @@ def test_the_same_table_saved_in_other_ways(from_file, content, options):
         "categories": None,
         "row_per": None,
     }
+
+
+def test_a_minus_is_a_rating_beside_a_plus_or_in_the_order(from_file):
+    text = "id,a,b\nx,+,-\ny,+,-\nz,-,?\n"
+    assert json.loads(from_file(text, "--json"))["categories"] == ["+", "-"]
+    found = from_file(text.replace("+", "o"), "--json", "--order", "o", "-", "?")
+    assert json.loads(found)["categories"] == ["o", "-", "?"]
 
 
 def test_the_command_says_which_way_it_read_the_table(from_file):
@@ -209,18 +221,19 @@ def test_the_command_says_which_way_it_read_the_table(from_file):
     [
         ("1,2,3\n1,2,3\n3,2,1\n", "--header or --no-header"),
         ("a,b\n1,1\n2,3\n3,2\n", "Column 'a' does not look like ratings"),
-        (FRAME.assign(language="en").to_csv(), "Line 2, column 'language': 'en' is text among"),
+        ("id,a,b,c\nx,y,n,ok\ny,y,y,ok\nz,n,n,ok\n", "Column 'c' does not look like"),
         (FRAME.to_csv() + "v,1,2\n", "Line 6 has 3 cells"),
-        (FRAME.to_csv() + "Mean,1,2,3,1,3\n", "summary"),
+        (FRAME.to_csv() + "Mean,3,2,3,1,3\n", "summary"),
         ("rater,item,rating\na,x,1\na,x,2\n", "Line 3.*before"),
-        (FRAME.to_csv(na_rep="-"), "Line 2, column 'e': '-' is text among numbers"),
+        (FRAME.to_csv(na_rep="x"), "Line 2, column 'e': 'x' is text among numbers"),
         (FRAME.assign(age=[31, 45, 52, 28]).to_csv(), "'age' does not look like"),
         ("subject,rater,rating\na,x,1\na,y,1\nb,x,2\nb,y,2\n", "--long RATER"),
         ("Who,1,2,3\nann,1,2,3\nbob,1,2,2\n", "--header or --no-header"),
         ("id,a,b,c\nid,Good?,Bad?,Odd?\n1,y,n,y\n2,y,n,n\n3,y,y,n\n", "Line 2 .* second header"),
+        (FRAME.to_csv(na_rep="99"), "99 lies far from"),
         ("", "empty"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_an_unclear_file_is_refused_with_the_cause(from_file, text, message):
     with pytest.raises(InputError, match=message):

@@ -6,8 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from generator.errors import InputError
+from generator.files.columns import numeric_body
 from generator.files.disk import UserFile
-from generator.files.matrix import read_matrix, read_sheet
+from generator.files.matrix import read_matrix
 from generator.files.tables import read_table
 from tests.support import form_of, records, text_of
 
@@ -21,7 +22,7 @@ TABLE = "\n".join(["no,name,x,y,dose,state", *LINES, "41,late,NA,1.5,7,ill"])
 
 
 def matrix(text):
-    return read_matrix(read_sheet(read_table(UserFile("table.csv", text.encode()))))
+    return read_matrix(numeric_body(read_table(UserFile("table.csv", text.encode()))))
 
 
 @pytest.fixture
@@ -36,19 +37,19 @@ def test_a_table_reads_the_same_however_it_was_saved():
     )
     assert (matrix(saved).values == matrix(TABLE).values).all()
     assert matrix(TABLE).values[:, :2] == pytest.approx(POINTS, abs=0.01)
-    assert read_sheet(read_table(UserFile("units.csv", b"a,b\ncm,kg\n1,2"))).titles == ["a", "b"]
+    assert numeric_body(read_table(UserFile("t", b"a,b\ncm,kg\n1,2"))).header.title(1) == "b"
     assert matrix("size\n1,5\n2,25").values.tolist() == [[1.5], [2.25]]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\n1,2\n3,?\n5,6", "Line 3, column 'b': '\\?' is not a number"),
+        ("a,b\n1,2\n3,x\n5,6", "Line 3, column 'b': 'x' is not a number"),
         ("a,b\nabout 1,2\n3,4\n5,6", "Line 2, column 'a'"),
         ("a,b\n1,\n,2", "Every row has a blank"),
-        ("a,b\n1,2\n3,4,5", "Line 3 has more cells"),
+        ("a,b\n1,2\n3,4,5", "Line 3 has 3 cells"),
         ("a,b\n1,2\n3,1e999", "Line 3, column 'b': the number is too large"),
-        ("name,b\nx,2\nTotal,2", "summary"),
+        ("name,b\nx,2\nTotal,9", "summary"),
         ("1," * 501, "limits"),
     ],
 )
@@ -106,7 +107,9 @@ def test_the_page_from_upload_to_download(admin_client):
     form = form_of(first) | {"column": [], "outcome": "#6"}
     second = text_of(admin_client.post(PAGE, form | {"column": ["#4"]}))
     assert "Rows 41 of 41 Columns 1: y" in second and "Chi-square" in second
-    rows = records(admin_client.post(PAGE, form | {"download": ""}).content.decode())
+    # The menus were changed, but the result on screen is still the first.
+    changed = form | {"column": ["#4"], "method": "silhouette", "download": ""}
+    rows = records(admin_client.post(PAGE, changed).content.decode())
     assert [row["cluster"] for row in rows] == ["1"] * 24 + ["2"] * 16 + [""]
 
 

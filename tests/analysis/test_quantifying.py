@@ -11,7 +11,7 @@ from matplotlib.image import imread
 
 from analysis.methods.registry import METHODS
 from analysis.own_data.quantified_column import quantify_column
-from analysis.own_data.states_plot import histogram_of
+from analysis.own_data.quantify_plot import histogram_of
 from generator.errors import InputError
 from generator.files.disk import UserFile
 from generator.files.tables import read_table
@@ -87,7 +87,7 @@ def test_compare_has_every_method_and_states_a_subsample(quantify_file, monkeypa
         ("Title\nState;x\n\na,b;1\nc\n", "State;x;state_2\na,b;1;1\nc;;\n"),
         (
             '@a,x\n=1+1,-1\n-b,-1\n"c,\rd",-1\n',
-            "'@a,x,state\n'=1+1,-1,1\n'-b,-1,1\n\"c,\nd\",-1,1\n",
+            "'@a,x,state\n'=1+1,-1,1\n'-b,-1,1\n\"c,\rd\",-1,1\n",
         ),
     ],
     ids=range(5),
@@ -175,6 +175,15 @@ def test_the_page_downloads_what_the_command_writes(client, form, quantify_file,
     response = client.post(PAGE, form | {"download": ""})
     assert response.content == (tmp_path / "out.csv").read_bytes()
     assert "sizes-states.csv" in response["Content-Disposition"]
+
+
+def test_the_download_is_the_result_on_screen_whatever_the_menus_say(client, form):
+    shown = form_of(client.post(PAGE, form))
+    expected = client.post(PAGE, shown | {"download": ""}).content
+    changed = shown | {"column": "#1", "method": "sc"}
+    assert client.post(PAGE, changed | {"download": ""}).content == expected
+    shown = form_of(client.post(PAGE, changed))
+    assert client.post(PAGE, shown | {"download": ""}).content != expected
 
 
 def test_a_column_joins_only_the_researchers_own_draft(client, researcher, form, command, tmp_path):

@@ -37,7 +37,7 @@ def column_of(content, name=None):
     ids=lambda value: value[:30] if isinstance(value, str) else "other",
 )
 def test_the_same_numbers_saved_in_other_ways(text, name):
-    assert column_of(text, name).values == [1.5, 2.25, -1200]
+    assert column_of(text, name).values.tolist() == [1.5, 2.25, -1200]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -46,7 +46,7 @@ def test_any_float_comes_back_exactly(seed):
     values = [stream.gauss(0, 1) * 10 ** stream.randint(-20, 20) for _ in range(30)]
     mark = stream.choice(".,")
     text = "id;x\n" + "".join(f"a;{value!r}\n".replace(".", mark) for value in values)
-    assert column_of(text).values == values
+    assert column_of(text).values.tolist() == values
 
 
 @pytest.mark.parametrize(
@@ -63,11 +63,11 @@ def test_any_float_comes_back_exactly(seed):
         ("a\n1\n2 cm\n3\n", None, "Line 3, column 'a': '2 cm' is not a number"),
         ("a\tb\nx\t1,234\ny\t15\n", None, "'1,234' may mark decimals or thousands"),
         ("a;b\nx;1,5\ny;2.5\nz;3,5\n", None, "Line 3.*'2.5'"),
-        ("a,b\nx,1\ny,2,5\n", "b", "Line 3 has more cells"),
-        ("a,b\nx,1\nTotal,1\n", None, "Line 3 looks like a summary"),
+        ("a,b\nx,1\ny,2,5\n", "b", "Line 3 has 3 cells"),
+        ("a,b\nx,1\nTotal,7\n", None, "Line 3 looks like a summary"),
         ("a\n" + "1\n" * 101, None, "more than 100 values"),
         ("0\n1.5\n2.5\n", None, "0 on line 1 may be a value"),
-        ("a,b\nx,1\nMean,1\nSD,0\nMax,1\n", None, "Line 3 looks like a summary"),
+        ("a,b\nx,1\nMean,7\nSD,0\nMax,1\n", None, "Line 3 looks like a summary"),
         ("a,b\n1,2o\n3,4\n5,6\n", "2", "Line 2, column 'b': '2o'"),
         ("", None, "empty"),
     ],
@@ -89,7 +89,7 @@ def test_what_is_unclear_is_refused_with_the_cause(text, name, message):
 )
 def test_blanks_are_counted_and_an_empty_line_is_one_only_in_a_lone_column(text, blanks):
     column = column_of(text)
-    assert (column.values, column.blanks) == ([1, 2], blanks)
+    assert (column.values.tolist(), column.blanks) == ([1, 2], blanks)
 
 
 def test_lines_are_counted_across_blocks_and_cells_of_several_lines():

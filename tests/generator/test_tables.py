@@ -13,11 +13,11 @@ from tests.support import workbook
 
 
 def read_rows(path, encoding=None):
-    return read_table(read_file(path, tables.MAX_MEGABYTES), encoding).rows
+    return read_table(read_file(path, tables.MAX_MEGABYTES), encoding).opening
 
 
 def cells_of(content, **options):
-    return [(row.line, row.cells) for row in read_table(UserFile("t", content), **options).rows]
+    return [(row.line, row.cells) for row in read_table(UserFile("t", content), **options).opening]
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -47,7 +47,7 @@ def test_rows_know_their_line(tmp_path):
 
 def test_another_encoding_can_be_named(tmp_path):
     (path := tmp_path / "t.csv").write_bytes("да,нет\n1,2\n".encode("cp1251"))
-    assert next(read_rows(path, "cp1251")).cells == ["да", "нет"]
+    assert read_rows(path, "cp1251")[0].cells == ["да", "нет"]
     for wrong in ("utf-8", "cyrilic"):
         with pytest.raises(InputError, match=f"--encoding.*{wrong}"):
             read_rows(path, wrong)
@@ -58,7 +58,7 @@ def test_another_encoding_can_be_named(tmp_path):
     [
         (b'a,b\n1,2\n"3,4\n5,6\n', "Line 3.*quotes"),
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x81\x8d\x00", "not a readable workbook.*CSV"),
-        (b"\xd0\xcf\x11\xe0\x00\x00\x81\x8d\x00", "not text.*XLSX"),
+        (b"\x89PNG\x00\x00\x81\x8d\x00", "not text.*XLSX"),
         (b"1," * 600_000, "limit of 1 MB"),
     ],
     ids=["open quote", "cut-off archive", "binary", "too large"],
@@ -98,9 +98,9 @@ def test_a_zipped_table_is_read():
     assert cells_of(content.getvalue()) == [(1, ["a", "b"]), (2, ["1", "2"])]
 
 
-@pytest.mark.parametrize("limit", ["MAX_UNPACKED_MEGABYTES", "MAX_SHEET_CELLS"])
+@pytest.mark.parametrize("limit", ["tables.MAX_UNPACKED_MEGABYTES", "workbooks.MAX_SHEET_CELLS"])
 def test_a_workbook_past_a_limit_is_refused(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 0)
+    monkeypatch.setattr(f"generator.files.{limit}", 0)
     with pytest.raises(InputError, match="the limit"):
         cells_of(workbook(Data=[[1, 2], [3, 4]]))
 

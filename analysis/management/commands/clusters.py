@@ -1,5 +1,3 @@
-import io
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -7,18 +5,16 @@ from typing import Any
 from django.core.management import CommandParser
 
 from analysis.management.base import check_targets
-from generator.files.disk import read_file, replacing
-from generator.files.tables import MAX_MEGABYTES, read_table
-from generator.files.writing import write_rows
-from survey.management.base import ProductCommand
+from generator.files.disk import replacing
+from survey.management.table_command import KINDS, TableCommand
 
 
-class Command(ProductCommand):
+class Command(TableCommand):
     help = "Count the clusters and the independent variables in a table."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, help="CSV, TSV or XLSX, with a row for each case")
+        add("file", type=Path, help=f"{KINDS}, with a row for each case")
         add("--method", default="contrast", help="such as gap or silhouette; default: contrast")
         add("--compare", action="store_true", help="also give every other method's answer")
         add("--scaling", default="within", help="within (the default), standard, range or none")
@@ -31,24 +27,19 @@ class Command(ProductCommand):
         add("--output", type=Path, metavar="FILE", help="the table with each row's cluster, as CSV")
         add("--plot", type=Path, metavar="FILE", help="the curves and clusters: .svg, .png or .pdf")
         add("--json", action="store_true")
-        add("--sheet", help="of a workbook; default: the first")
-        add("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
+        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         from analysis.clusters.estimate import TABLE_METHODS
         from analysis.clusters.overview import compare
-        from analysis.own_data import clusters_text
+        from analysis.own_data import clusters_output
         from analysis.own_data.clustered_table import select
-        from generator.files.matrix import read_sheet
+        from generator.files.columns import numeric_body
 
         source, output, plot = options["file"], options["output"], options["plot"]
         check_targets(source, output, plot)
-        table = read_table(read_file(source, MAX_MEGABYTES), options["encoding"], options["sheet"])
-        if table.note:
-            self.note(table.note)
-        chosen = select(
-            read_sheet(table), options["columns"], options["ignore"], options["outcome"]
-        )
+        body = numeric_body(self.table(options))
+        chosen = select(body, options["columns"], options["ignore"], options["outcome"])
 
         with ExitStack() as stack:
             # Opened first, so that a wrong path is refused before the long computation.
@@ -57,16 +48,17 @@ class Command(ProductCommand):
                 chosen.matrix.values,
                 **{key: options[key] for key in ("method", "scaling", "max_k", "index")},
                 others=TABLE_METHODS if options["compare"] else (),
-                track=clusters_text.with_bar,
+                track=clusters_output.with_bar,
             )
             if output:
-                write_rows(files[output], chosen.labelled(result.chosen))
+                tabs = output.suffix.lower() == ".tsv"
+                files[output].buffer.writelines(chosen.labelled(result.chosen, tabs))
             if plot:
-                files[plot].buffer.write(clusters_text.plot(result, plot.suffix.lower()[1:]))
+                files[plot].buffer.write(clusters_output.plot(result, plot.suffix.lower()[1:]))
         for note in chosen.notes(result.chosen):
             self.note(note)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # titles may not fit a code page
         self.stdout.write(
-            (clusters_text.as_json if options["json"] else clusters_text.as_text)(chosen, result)
+            (clusters_output.as_json if options["json"] else clusters_output.as_text)(
+                chosen, result
+            )
         )

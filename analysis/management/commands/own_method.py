@@ -3,12 +3,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generator.files.disk import read_file
-from generator.files.tables import MAX_MEGABYTES, read_table
-from survey.management.base import ProductCommand, study_with_items
+from survey.management.base import study_with_items
+from survey.management.table_command import TableCommand
 
 
-class Command(ProductCommand):
+class Command(TableCommand):
     help = "Enter your own method's picks into a study's comparison, or take them out."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -17,7 +16,7 @@ class Command(ProductCommand):
         action = parser.add_mutually_exclusive_group(required=True)
         action.add_argument("file", type=Path, nargs="?", help="with the columns item and k")
         action.add_argument("--remove", action="store_true")
-        parser.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
+        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         from analysis.study.own_methods import add_method, remove_method
@@ -27,5 +26,4 @@ class Command(ProductCommand):
             remove_method(study, name)
             self.stdout.write(f"Removed {name} from {study}.")
             return
-        table = read_table(read_file(options["file"], MAX_MEGABYTES), options["encoding"])
-        self.stdout.write(f"{add_method(study, name, table)} is now part of {study}.")
+        self.stdout.write(f"{add_method(study, name, self.table(options))} is now part of {study}.")

@@ -1,14 +1,10 @@
-import io
-import sys
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
 from generator.errors import InputError
-from generator.files.disk import read_file
-from generator.files.tables import MAX_MEGABYTES, read_table
-from generator.files.titles import LONG_TITLES
+from generator.files.long_tables import LONG_TITLES
 from survey.imports.answer_file import AnswerReader
 from survey.imports.earlier import compare
 from survey.imports.layout import Hints
@@ -16,18 +12,18 @@ from survey.imports.plan import Choice, plan_import
 from survey.imports.questionnaire import Questionnaire
 from survey.imports.storage import import_answers
 from survey.imports.summary import report
-from survey.management.base import ProductCommand, study_with_items
+from survey.management.base import study_with_items
+from survey.management.table_command import KINDS, TableCommand
 
 
-class Command(ProductCommand):
+class Command(TableCommand):
     help = "Add answers from a table with a row per respondent, or a row per answer."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("file", type=Path, help="CSV, TSV or XLSX")
+        parser.add_argument("file", type=Path, help=KINDS)
         parser.add_argument("--dry-run", action="store_true", help="report, and store nothing")
-        parser.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
-        parser.add_argument("--sheet", help="of a workbook; default: the first that is filled")
+        super().add_arguments(parser)
         parser.add_argument(
             "--map",
             action="append",
@@ -68,10 +64,7 @@ class Command(ProductCommand):
         asked = Questionnaire(study)
         columns = dict(_item_and_column(text, asked.names) for text in options["map"])
         long = dict(zip(LONG_TITLES, options["long"], strict=False))
-        content = read_file(options["file"], MAX_MEGABYTES)
-        table = read_table(content, options["encoding"], options["sheet"])
-        if table.note:
-            self.note(f"{table.note} Choose another with --sheet.")
+        table = self.table(options)
         file = AnswerReader(table, asked, Hints(columns, options["first_column"], long)).read()
         earlier = compare(study, file)
         for heading, finding in report(file, asked):
@@ -89,8 +82,6 @@ class Command(ProductCommand):
             plan = plan_import(study, file, earlier, choice)
         else:
             plan = import_answers(asked, file, earlier, choice, self.progress)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit a code page
         self.stdout.write(" ".join([plan.outcome(options["dry_run"]), *plan.effects]))
 
 

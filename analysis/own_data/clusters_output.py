@@ -1,4 +1,4 @@
-"""What the command prints and draws."""
+"""What the command clusters prints and draws."""
 
 import json
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What the command prints and writes."""
+"""What the command quantify prints and writes."""
 
 import json
 from contextlib import ExitStack
@@ -6,21 +6,20 @@ from dataclasses import asdict
 from pathlib import Path
 
 from analysis.own_data.quantified_column import COMPARISON_TITLES, STATE_TITLES, QuantifiedColumn
-from analysis.own_data.states_output import write_states
 from generator.files.disk import replacing
 
 
 def write_files(result: QuantifiedColumn, output: Path | None, picture: Path | None) -> None:
-    """Both or neither."""
+    """Writes both files, or neither."""
     with ExitStack() as files:
         if picture:
-            from analysis.own_data.states_plot import plot  # matplotlib takes half a second
+            from analysis.own_data.quantify_plot import plot  # matplotlib takes half a second
 
             drawn = plot(result, picture.suffix[1:].lower())
             files.enter_context(replacing(picture)).buffer.write(drawn)
         if output:
             tabs = output.suffix.lower() == ".tsv"
-            write_states(result, files.enter_context(replacing(output)), tabs)
+            files.enter_context(replacing(output)).buffer.writelines(result.labelled(tabs))
 
 
 def as_json(result: QuantifiedColumn, compare: bool) -> str:

@@ -33,7 +33,7 @@ def plot(result: QuantifiedColumn, format: str, width: float = 6.4, titled: bool
 
 
 def histogram_of(result: QuantifiedColumn) -> Histogram:
-    """Without strays that would squeeze all else into one bar."""
+    """Returns the histogram without strays that would squeeze all else into one bar."""
     values = result.values
     with np.errstate(over="ignore", invalid="ignore"):
         ends = np.quantile(values, [0.01, 0.99], method="nearest")
@@ -50,7 +50,7 @@ def histogram_of(result: QuantifiedColumn) -> Histogram:
 
 
 def _on_grid(values: Floats, histogram: Histogram) -> Histogram:
-    """Bars that cover unequal numbers of rounding steps would show false valleys."""
+    """Aligns the bars with the rounding, since unequal numbers of steps show false valleys."""
     distinct, width = np.unique(values), histogram.edges[1] - histogram.edges[0]
     gaps = np.diff(distinct)
     gaps = gaps[gaps > width * 1e-6]
