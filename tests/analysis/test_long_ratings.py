@@ -1,5 +1,6 @@
 """`agreement(long=True)`, and which code gives the reported coefficients."""
 
+import json
 import tracemalloc
 
 import krippendorff
@@ -71,3 +72,11 @@ def test_the_own_formula_gives_only_what_the_libraries_cannot(monkeypatch):
     monkeypatch.setattr(coefficients, "MOST_LIBRARY_CELLS", 0)
     assert agreement(unequal).alpha == pytest.approx(by_library.alpha)
     assert agreement(unequal).alpha_ordinal == pytest.approx(by_library.alpha_ordinal)
+
+
+def test_the_command_takes_more_raters_by_items_than_a_wide_table_may_have(command, tmp_path):
+    rows = [(f"w{(at + 1) // 2}", f"t{at // 2}", at // 3 % 4) for at in range(10_000)]
+    pd.DataFrame(rows, columns=["rater", "item", "rating"]).to_csv(tmp_path / "a.csv", index=False)
+    found = json.loads(command("agreement", tmp_path / "a.csv", "--json", "--resamples", "100"))
+    assert (found["raters"], found["items"]) == (5001, 5000)
+    assert found["kappa"] == pytest.approx((2 / 3 - 1 / 4) / (3 / 4), abs=1e-3)
