@@ -7,7 +7,7 @@ from analysis.study.result_options import Options
 from generator.errors import InputError
 from survey import cache
 from survey.jobs import queue
-from survey.jobs.running import Run
+from survey.jobs.running import Attempt
 from survey.models import Job, Study
 
 TITLES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
@@ -25,21 +25,21 @@ def add_methods_job(study: Study, part: str) -> Job:
     return queue.add(run_methods, {"part": part}, study=study, title=TITLES[part])
 
 
-def run_methods(run: Run, part: str) -> None:
+def run_methods(attempt: Attempt, part: str) -> None:
     from analysis.study.stored.method_cache import compute_missing
 
-    compute_missing(run.study, part, run.progress)
-    run.finish()
+    compute_missing(attempt.study, part, attempt.progress)
+    attempt.finish()
 
 
-def make_report(run: Run, options: dict[str, Any], address: str) -> None:
+def make_report(attempt: Attempt, options: dict[str, Any], address: str) -> None:
     from analysis.study.report.package import write_package
     from analysis.study.stored.result_cache import result_stamp
 
     for _ in range(REPORT_TRIES):
-        study, chosen, package = run.study, Options(**options), io.BytesIO()
+        study, chosen, package = attempt.study, Options(**options), io.BytesIO()
         stamp = result_stamp(study, chosen)
-        write_package(study, chosen, package, run.progress)
+        write_package(study, chosen, package, attempt.progress)
         if cache.keep(study, REPORT, stamp, package.getvalue()):
-            return run.finish("The replication package is ready.", f"{address}made={stamp}")
+            return attempt.finish("The replication package is ready.", f"{address}made={stamp}")
     raise InputError("Answers kept being withdrawn while the package was made. Try again later.")

@@ -7,7 +7,7 @@ class InputError(ValueError):
 
 
 def listed(names: Iterable[object], most: int = 10) -> str:
-    """Names for a message, cut short where there are many."""
+    """Returns names for a message, cut short where there are many."""
     shown = [str(name) for name in islice(names, most + 1)]
     return ", ".join(shown[:most]) + (", …" if len(shown) > most else "")
 

@@ -18,7 +18,7 @@ LEAST_KEY_LENGTH = 50
 
 
 def refuse_mistyped() -> None:
-    """Ignoring one would quietly put the data somewhere else."""
+    """Refuses a mistyped setting, since ignoring it could put the data somewhere else."""
     unset = [name for name in SETTINGS if name not in os.environ]
     for name in os.environ.keys() - SETTINGS:
         near = get_close_matches(name.upper(), unset, 1, cutoff=0.91)
@@ -51,7 +51,7 @@ def secret_key(folder: Path) -> str:
 
 
 def public_url() -> str:
-    """Such as "https://study.example.org", or "" where none is set."""
+    """Returns an address such as "https://study.example.org", or "" where none is set."""
     url = os.environ.get("MODESURVEY_URL", "").strip().rstrip("/").lower()
     if url and not re.fullmatch(r"https?://[\w.-]+(:\d+)?", url):
         raise ImproperlyConfigured(

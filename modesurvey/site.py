@@ -15,8 +15,8 @@ from analysis.views import urls as analysis
 from survey.researcher import urls as survey
 from survey.researcher.double_clicks import once
 from survey.researcher.login import ThrottledLoginForm
-from survey.researcher.manage import studies_view
 from survey.researcher.responses import researcher
+from survey.researcher.studies import studies_view
 from survey.teams import studies_of
 
 

@@ -43,6 +43,6 @@ def keep(study: Study, key: str, stamp: str, content: bytes) -> bool:
 
 
 def forget(study: Study) -> None:
-    """Call this in every transaction that deletes some of a study's answers."""
+    """Drops all that is kept. Call it in every transaction that deletes some of the answers."""
     Study.objects.filter(pk=study.pk).update(deletions=F("deletions") + 1)
     Cached.objects.filter(study=study).delete()

@@ -19,7 +19,7 @@ PAUSE_SECONDS, MOST_PAUSES = 0.11, 8
 
 @contextmanager
 def snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
-    """Every query inside sees the database at one moment, and nothing waits for it. Only read."""
+    """Lets queries read the database as of one moment, while others write. They cannot write."""
     connection = connections[alias]
     if connection.in_atomic_block or connection.settings_dict["NAME"] == NAMELESS:
         yield
@@ -79,7 +79,7 @@ def scratch_settings() -> dict[str, Any]:
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
-    """Servers that share a PostgreSQL may start together."""
+    """Keeps other servers out of a block. Those that share a PostgreSQL may start together."""
     if connection.vendor == "sqlite":
         yield
         return
@@ -94,7 +94,7 @@ def one_at_a_time() -> Iterator[None]:
 def insert_rows(
     table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]], alias: str = DEFAULT_DB_ALIAS
 ) -> None:
-    """Building a model for each takes several times as long."""
+    """Inserts rows as they are, several times faster than models would be."""
     connection = connections[alias]
     quote = connection.ops.quote_name
     target = f"{quote(table)} ({', '.join(map(quote, columns))})"

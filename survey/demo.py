@@ -22,7 +22,7 @@ def marker() -> Path:
 
 
 def settle() -> None:
-    """From now on, a study of the demo that is missing counts as deleted on purpose."""
+    """Records that a study of the demo that is missing from now on was deleted on purpose."""
     marker().write_text("Delete this file, and `serve --demo` adds its missing studies again.\n")
 
 

@@ -20,7 +20,7 @@ TRIES, WAIT_MILLISECONDS, PAUSE_SECONDS = 8, 50, 0.1
 
 
 def erase_deleted() -> None:
-    """Call this in every transaction that deletes answers."""
+    """Marks the file for erasing. Call it in every transaction that deletes answers."""
     if connection.vendor == "sqlite":
         pragma(f"{MARK} = {random.randrange(1, 2**31)}")  # each its own; see _move_on
 

@@ -11,14 +11,14 @@ Answers = Mapping[int, int | None]
 
 
 def checks_of(study: Study) -> dict[int, int | None]:
-    """The expected answer at each check's position."""
+    """Returns the expected answer at each check's position."""
     return {at: item.expected for at, item in study.shown_items.items() if item.expected}
 
 
 def reasons(
     study: Study, checks: Answers, first: Answers, again: Answers, pace: float | None = None
 ) -> str:
-    """Keys of REASONS, with spaces between. `pace` is in seconds per histogram."""
+    """Returns keys of REASONS, with spaces between. `pace` is in seconds per histogram."""
     failed = sum(first.get(position) != expected for position, expected in checks.items())
     same = [first[at] == value for at, value in again.items() if value and first.get(at)]
     broken = {
@@ -45,7 +45,7 @@ def pace(seconds: Sequence[float | None], pages: Sequence[Sequence[int]]) -> flo
 
 
 def described(study: Study) -> list[str]:
-    """The rules in force, each completing "A respondent is excluded who …"."""
+    """Returns the rules in force. Each completes "A respondent is excluded who …"."""
     rules = []
     if (checks := len(checks_of(study))) > study.max_failed_checks:
         how_many = f"more than {study.max_failed_checks}" if study.max_failed_checks else "any"

@@ -90,7 +90,7 @@ class Study(models.Model):
         return reverse(settings.STUDY_REDIRECT_URL, args=[self.slug])
 
     def link(self, origin: str) -> str:
-        """The respondents' link: at the public address if one is set, else at `origin`."""
+        """Returns the respondents' link, at the public address if one is set, else at `origin`."""
         return (settings.PUBLIC_URL or origin) + self.get_absolute_url()
 
     def say(self, key: str, **numbers: int) -> str:
@@ -108,7 +108,7 @@ class Study(models.Model):
 
     @property
     def words_in_english(self) -> list[str]:
-        """Those that a study in another language has not translated."""
+        """The keys of the words that a study in another language has not translated."""
         if self.is_english:
             return []
         left = [key for key in self.words_in_use if not is_own(self.words, key)]
@@ -136,7 +136,7 @@ class Study(models.Model):
 
     @cached_property
     def shown_items(self) -> "dict[int, Item]":
-        """By position, without their long fields."""
+        """The items by their positions, without their long fields."""
         return {
             item.position: item for item in self.items.defer("recipe", "picture", "data", "tags")
         }
@@ -156,7 +156,7 @@ class Study(models.Model):
 
     @property
     def status(self) -> str:
-        """The state, which the end of the last day changes without anything being written."""
+        """The stored state, or "closed" once the last day of an open study has passed."""
         return (
             self.State.CLOSED if self.state == self.State.OPEN and self.is_overdue else self.state
         )
@@ -178,12 +178,12 @@ class Study(models.Model):
         return Answer.objects.filter(respondent__study=self)
 
     def locked(self) -> "Study":
-        """The current row, which no one else can lock until this transaction ends."""
+        """Returns the current row, which no one else can lock until this transaction ends."""
         return Study.objects.select_for_update(no_key=True).get(pk=self.pk)
 
 
 class Design(models.Model):
-    """Apart from the study, whose row every respondent's request reads, since it can be long."""
+    """A study's design. It can be long, so it is not in the row that every request reads."""
 
     study = models.OneToOneField(Study, models.CASCADE, primary_key=True)
     toml = models.TextField(help_text="A study file that needs no other file.")
@@ -342,7 +342,7 @@ class Job(models.Model):
 
 
 class Cached(models.Model):
-    """See survey.cache."""
+    """A page or file of results. See survey.cache."""
 
     study = models.ForeignKey(Study, models.CASCADE, db_index=False)
     key = models.CharField(max_length=200)
@@ -357,7 +357,7 @@ class Cached(models.Model):
 
 
 class SentForm(models.Model):
-    """See survey.researcher.double_clicks."""
+    """A form that is being handled, or just was. See survey.researcher.double_clicks."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     led_to = models.TextField(default="", help_text="Empty while it is being handled.")
@@ -368,7 +368,7 @@ class SentForm(models.Model):
 
 
 class FailedLogins(models.Model):
-    """See survey.researcher.login."""
+    """An account's recent failed logins. See survey.researcher.login."""
 
     account = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField(default=0)

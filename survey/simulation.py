@@ -89,7 +89,7 @@ def _visits(
 def _answers(
     study: Study, shown: NDArray[np.intp], random: np.random.Generator
 ) -> NDArray[np.intp]:
-    """`shown` has a row of positions for each respondent."""
+    """Returns the answers to `shown`, which has a row of positions for each respondent."""
     highest, items = len(study.options), study.items.defer("picture")
     seen = np.empty((len(BLURS), len(items) + 1), dtype=np.intp)
     for item in items:

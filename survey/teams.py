@@ -12,7 +12,7 @@ def _active_members() -> QuerySet[User]:
 
 
 def studies_of(user: User) -> QuerySet[Study]:
-    """Their own. Superusers also look after those that no active account is a member of."""
+    """Returns the user's studies. A superuser also has those without an active member."""
     members = _active_members()
     own = Exists(members.filter(pk=user.pk))
     return Study.objects.filter(own | ~Exists(members) if user.is_superuser else own)

@@ -23,7 +23,7 @@ from generator.files.columns import numeric_body, numeric_columns
 from generator.files.disk import UserFile, check_size
 from survey.design.study_file import source_note
 from survey.models import Study
-from survey.researcher.design import Editor
+from survey.researcher.editor import Editor
 from survey.researcher.responses import download, page, researcher
 from survey.researcher.uploads import carry, choices_on_screen, chosen_file, table_of
 from survey.teams import studies_of

@@ -22,7 +22,7 @@ ROWS_PER_LINE = {"survey_answer": 5000, "survey_respondent": 500}  # others' row
 
 
 def write_backup(output: IO[bytes], alias: str = DEFAULT_DB_ALIAS) -> dict[str, int]:
-    """Of one moment, while others go on writing. Returns each table's number of rows."""
+    """Writes the database as of one moment, and returns each table's number of rows."""
     with snapshot(alias), ZipFile(output, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         schema, tables, counts, digests = Schema(alias), {}, {}, {}
         for table, model in sorted(schema.tables().items()):

@@ -40,6 +40,6 @@ class Schema:
         return self.applied == self.known
 
     def tables(self) -> dict[str, type[Model]]:
-        """As they are in the database, which may be behind the code."""
+        """Returns the tables as they are in the database, which may be behind the code."""
         state = self.executor.loader.project_state(sorted(self.applied))
         return {model._meta.db_table: model for model in state.apps.get_models(True)}

@@ -66,7 +66,7 @@ def _manifest(archive: ZipFile, schema: Schema) -> dict[str, Any]:
 
 @contextmanager
 def _upgraded(archive: ZipFile, manifest: dict[str, Any]) -> Iterator[ZipFile]:
-    """An older backup goes through the migrations in a scratch database."""
+    """Gives an older backup in the current format, by migrating it in a scratch database."""
     with TemporaryFile(dir=settings.DATA_FOLDER) as file:
         connections.settings[STAGING] = scratch_settings()
         try:

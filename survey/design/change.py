@@ -44,7 +44,7 @@ class Change:
             raise InputError(RULES_FIXED)
 
     def store(self, finish: Finish, progress: Progress = unwatched) -> None:
-        """Tells `finish` what else the change has done, in sentences that each follow a space."""
+        """Stores the design, and tells `finish` the side effects, each after a space."""
         # Made before the transaction, which holds up respondents.
         known = dict(self.study.items.values_list("bars_digest", "picture"))
         items = make_items(self.design, known, progress) if self.makes_items else None

@@ -15,12 +15,12 @@ def size(grid: Mapping[str, list[Any]]) -> int:
 
 
 def combinations(grid: Mapping[str, list[Any]]) -> Iterator[Entry]:
-    """The last key varies fastest."""
+    """Lists the grid's combinations, with its last key varying fastest."""
     return (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
 
 
 def names_of(entry: Entry) -> list[str]:
-    """Each says what varies. Where that is too long, they are numbered."""
+    """Returns the items' names, which say what varies, or are numbered if that is too long."""
     name, grid = str(entry.get("name")).strip(), entry.get("grid", {})
     varying = {key: values for key, values in grid.items() if len(values) > 1}
     spelt = [

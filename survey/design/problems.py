@@ -42,7 +42,7 @@ def validate(
     problems: list[Problem],
     other_keys: Collection[str] = (),
 ) -> Model | None:
-    """`other_keys` are those that the same table may also hold."""
+    """Returns the model, or None after adding to `problems`. `other_keys` may be present too."""
     try:
         return model.model_validate(content)
     except ValidationError as invalid:

@@ -41,7 +41,7 @@ def _placeholders(text: str) -> set[str]:
 
 
 def _wording_of(key: str) -> AfterValidator:
-    """A misspelt placeholder would reach respondents as it stands."""
+    """Returns a check for misspelt placeholders, which respondents would see as they stand."""
     known = {"items", "minutes"} | _placeholders(WORDS[key].text)
 
     def check(text: str) -> str:
@@ -114,7 +114,7 @@ class Texts(BaseModel):
         return self.options or option_labels(self.highest_option)
 
 
-class Showing(BaseModel):
+class Presentation(BaseModel):
     """What each respondent sees"""
 
     model_config = STRICT
@@ -198,10 +198,10 @@ class Closing(BaseModel):
     )
 
 
-SECTIONS = (Texts, Showing, Quality, Ending, Closing)
+SECTIONS = (Texts, Presentation, Quality, Ending, Closing)
 
 
-class Settings(Closing, Ending, Quality, Showing, Texts):
+class Settings(Closing, Ending, Quality, Presentation, Texts):
     slug: Annotated[str, _matching(SLUG, SLUG_ADVICE)] | None = None
     words: dict[str, Any] = {}
     items: list[Any] = Field(max_length=MAX_ITEMS)
@@ -219,7 +219,7 @@ Words = create_model("Words", __config__=STRICT, **_word_fields)
 
 
 class ItemSettings(BaseModel):
-    """Any other key of an item is a parameter of its family, or its grid."""
+    """The keys that every item has. Any other is a parameter of its family, or its grid."""
 
     model_config = STRICT
 

@@ -24,7 +24,7 @@ MAX_SOURCE = 300
 
 
 def read_study(source: str, slug: str | None = None) -> tuple[str, CheckedDesign]:
-    """`source` is a built-in name or a path. The slug defaults to the file's, then to its name."""
+    """Returns the slug and the design of a built-in name or a path."""
     path = BUILT_IN.get(source, Path(source))
     if not path.exists():
         raise InputError(
@@ -41,7 +41,7 @@ def checked_slug(slug: str) -> str:
 
 
 def parse(file: UserFile, folder: Path | None, title: str = "") -> CheckedDesign:
-    """Only files in `folder` are read, and their values take the place of their names."""
+    """Returns a file's design, with the values of the tables that it names in `folder`."""
     try:
         content = tomllib.loads(file.text())
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -121,7 +121,7 @@ def stored_content(study: Study) -> Content:
 
 
 def study_file(study: Study) -> str:
-    """It needs no other file, and gives the same stimuli again."""
+    """Returns a study file that needs no other file, and gives the same stimuli again."""
     content = stored_content(study)
     content.pop("slug", None)
     return as_toml({"slug": study.slug} | content)

@@ -44,7 +44,7 @@ class CheckedDesign:
 
 
 def check(content: Content, name: str, problems: list[Problem] | None = None) -> CheckedDesign:
-    """Raises a DesignError with every mistake, after any `problems` found in reading it."""
+    """Returns the design, or raises a DesignError with `problems` and every other mistake."""
     problems = problems or []
     settings = validate(Settings, content, "", problems)
     given = content.get("words")
@@ -61,7 +61,7 @@ def check(content: Content, name: str, problems: list[Problem] | None = None) ->
 
 
 def _recipes(entries: list[Any], problems: list[Problem]) -> list[Recipe]:
-    """None at all past a limit, so that nothing is drawn."""
+    """Returns each item's recipe. Past a limit it returns none, so that nothing is drawn."""
     recipes: list[Recipe] = []
     items = values = own_values = 0
     for index, entry in enumerate(entries):
@@ -91,7 +91,7 @@ def _recipes(entries: list[Any], problems: list[Problem]) -> list[Recipe]:
 
 
 def _grid(entry: Entry, place: str, problems: list[Problem]) -> dict[str, list[Any]]:
-    """Its usable part."""
+    """Returns the valid keys of the entry's grid, and adds the others to `problems`."""
     grid, usable = entry.get("grid", {}), {}
     if not isinstance(grid, dict):
         problems.append(Problem(place, "grid", "write it as a table: { seed = [1, 2, 3] }"))
@@ -142,7 +142,7 @@ def _doubled_names(recipes: list[Recipe]) -> Iterator[Problem]:
 
 
 def _conflicts(content: Content, recipes: list[Recipe], known: list[Problem]) -> Iterator[Problem]:
-    """Between keys that are each in order. It reads the raw keys, as others may be at fault."""
+    """Yields the conflicts between valid keys. It reads them raw, as others may be invalid."""
     faulty = {each.key for each in known}
 
     def setting(key: str) -> Any:

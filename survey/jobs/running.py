@@ -1,7 +1,7 @@
-"""Running a job: at most one try of it stores anything, whatever is killed or cancelled.
+"""Running a job: at most one attempt at it stores anything, whatever is killed or cancelled.
 
-A task is a function of a `Run` and of plain arguments. It reports to `run.progress`, and calls
-`run.finish` in the transaction that stores its work.
+A task is a function of an `Attempt` and of plain arguments. It reports to `attempt.progress`, and
+calls `attempt.finish` in the transaction that stores its work.
 """
 
 import json
@@ -25,10 +25,10 @@ class Stopped(Exception):
 
 
 @dataclass
-class Run:
+class Attempt:
     job: Job
     is_stopped: bool = False
-    current: ClassVar["Run | None"] = None  # a worker's process has one at a time
+    current: ClassVar["Attempt | None"] = None  # a worker's process has one at a time
 
     @property
     def study(self) -> Study:
@@ -45,7 +45,7 @@ class Run:
 
     @property
     def row(self) -> QuerySet[Job]:
-        """The job's row, for as long as this try is the one that counts."""
+        """The job's row, for as long as this attempt is the one that counts."""
         return Job.objects.filter(pk=self.job.pk, tries=self.job.tries, state=Job.State.RUNNING)
 
 
@@ -58,24 +58,24 @@ def run_job(key: int) -> None:
     if not waiting.update(state=Job.State.RUNNING, tries=F("tries") + 1, heard=Now()):
         return
     job.tries += 1
-    run = Run.current = Run(job)
+    attempt = Attempt.current = Attempt(job)
     try:
-        import_string(job.task)(run, **json.loads(zlib.decompress(job.arguments)))
+        import_string(job.task)(attempt, **json.loads(zlib.decompress(job.arguments)))
     except InputError as error:
-        end(run.row, Job.State.FAILED, message=str(error))
+        end(attempt.row, Job.State.FAILED, message=str(error))
     except Exception:
-        if end(run.row, Job.State.FAILED, message=UNEXPECTED):  # or else it was stopped
+        if end(attempt.row, Job.State.FAILED, message=UNEXPECTED):  # or else it was stopped
             logging.getLogger(__name__).exception("")
     finally:
-        Run.current = None
+        Attempt.current = None
 
 
 def report_progress() -> None:
     """Stores how far this process's job has come, and stops it if it is no longer wanted."""
-    if run := Run.current:
-        job = run.job
-        if not run.row.update(heard=Now(), stage=job.stage, done=job.done, total=job.total):
-            run.is_stopped = True
+    if attempt := Attempt.current:
+        job = attempt.job
+        if not attempt.row.update(heard=Now(), stage=job.stage, done=job.done, total=job.total):
+            attempt.is_stopped = True
 
 
 def end(jobs: QuerySet[Job], state: Job.State, **outcome: str) -> int:

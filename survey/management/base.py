@@ -11,7 +11,7 @@ REPORT_EVERY = 25  # items, in work that takes a while
 
 
 class ProductCommand(BaseCommand):
-    """Scientific packages are imported in `handle`, so that --help answers at once."""
+    """A command of ours. It imports scientific packages in `handle`, so that --help is quick."""
 
     noted: float
     requires_system_checks = []
@@ -21,7 +21,7 @@ class ProductCommand(BaseCommand):
     }
 
     def note(self, text: str) -> None:
-        """Notes go to standard error, but not in the red of errors."""
+        """Writes to standard error, but not in the red of errors."""
         self.stderr.write(text, style_func=str)
 
     def progress(self, stage: str, done: int, total: int) -> None:

@@ -18,7 +18,7 @@ class AccountChange:
     button: str
     question: str
     done: str
-    """These two have a place for the username: not first, since a message is capitalised."""
+    """Both texts have a place for the username. It is not first, where it would be capitalised."""
     applies: Callable[[User], bool]
     consequence: Callable[[User], str]
     make: Callable[[User], object]
@@ -72,7 +72,7 @@ def _what_returns(account: User) -> str:
 
 
 def _reactivate(account: User) -> None:
-    """A team that went on without someone decides for itself whether they return."""
+    """Reactivates the account, which leaves the teams that went on without it."""
     account.studies.set(list(studies_of_no_one_else(account)))
     _setting(is_active=True)(account)
     for session in Session.objects.all():  # or a browser of long ago would be logged in again

@@ -61,7 +61,7 @@ def _claim(request: HttpRequest) -> SentForm:
 
 
 def _settle(sent: SentForm, led_to: str) -> None:
-    """A form that led nowhere has changed nothing, and can be handled again."""
+    """Records where the form led. One that led nowhere changed nothing, and may come again."""
     row = SentForm.objects.filter(pk=sent.pk)
     if led_to:
         row.update(led_to=led_to)

@@ -21,7 +21,7 @@ from survey.design.grids import Entry
 from survey.design.problems import item_place
 from survey.design.validation import check, family_of
 from survey.models import Study
-from survey.researcher.design import NAME, Editor
+from survey.researcher.editor import NAME, Editor
 from survey.researcher.entry_file import with_file_values
 from survey.researcher.entry_form import EntryForm
 from survey.researcher.merging_form import fingerprint

@@ -140,7 +140,7 @@ class EntryForm(MergingForm):
         return ParameterField(depth, **options)
 
     def entry(self) -> Entry:
-        """As a study file would hold it."""
+        """Returns the entry as a study file would hold it."""
         given = self.keys_set() if self.is_bound else self.initial
         entry = {key: value for key, value in self.opened.items() if key != "grid"}
         grid = dict(self.grid)  # keeps its order, which is that of the items

@@ -21,7 +21,7 @@ DAY = 24 * 60 * 60
 
 
 def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
-    """Written by hand, so that a test fails for a new column until it is explained here."""
+    """Returns each column's meaning. A test fails for a new column until it is explained here."""
     seconds = f"For each page, the seconds spent on it in all, up to {MAX_SECONDS}."
     seen_with = (
         "Until the respondent finishes, the newest row number at their last saved page. "
@@ -59,7 +59,7 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
 
 
 def other_tables() -> list[tuple[str, str, list[str]]]:
-    """Those that hold nothing about a single respondent, each with its columns."""
+    """Returns the purpose, name and columns of each table that is not about one respondent."""
     purposes: dict[type[Model], str] = {
         Study: (
             "The study’s settings; its counts of starts, withdrawals and answers; and hashes of "
@@ -87,7 +87,7 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
 
 
 def cookies() -> list[tuple[str, str, str]]:
-    """Each one's name, holder and purpose, and lifetime."""
+    """Returns each cookie's name, its holder and purpose, and its lifetime."""
     return [
         (
             settings.CSRF_COOKIE_NAME,

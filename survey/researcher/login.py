@@ -34,7 +34,7 @@ class ThrottledLoginForm(AdminAuthenticationForm):
 
 @transaction.atomic
 def _count_try(account: str) -> None:
-    """Before the password is checked, so that tries made at once all count."""
+    """Counts a try before its password is checked, so that tries made at once all count."""
     now = timezone.now()
     FailedLogins.objects.filter(last__lt=now - KEPT).delete()
     rows = FailedLogins.objects.select_for_update()

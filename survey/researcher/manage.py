@@ -1,4 +1,4 @@
-"""The list of studies, and a study's closing, members, copies and deletion."""
+"""The Manage tab: a study's closing, members, copies and deletion."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -14,15 +14,7 @@ from survey.models import Study
 from survey.researcher.merging_form import MergingForm
 from survey.researcher.responses import counts, page, researcher
 from survey.researcher.schema_form import sections_of
-from survey.respondent.pages import origin_of
-from survey.teams import researcher_named, studies_of
-
-
-def studies_view(request: HttpRequest) -> HttpResponse:
-    studies = studies_of(researcher(request)).order_by("simulated", "slug")
-    rows = [(study, study.link(origin_of(request)), counts(study)) for study in studies]
-    own = set(researcher(request).studies.values_list("pk", flat=True))
-    return page(request, "researcher/studies", "Studies", studies=rows, own=own)
+from survey.teams import researcher_named
 
 
 def manage_view(request: HttpRequest, study: Study) -> HttpResponse:

@@ -32,7 +32,7 @@ SLUG_LENGTH = 50
 
 
 def _starts() -> list[tuple[str, str]]:
-    """A built-in design describes itself in its first line."""
+    """Returns what a study can start from. A built-in design's first line describes it."""
     firsts = {name: path.read_text("utf-8").partition("\n")[0] for name, path in BUILT_IN.items()}
     return [(EMPTY, "An empty study"), *((name, line[2:]) for name, line in firsts.items())]
 

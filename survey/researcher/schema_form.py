@@ -19,7 +19,7 @@ class TextField(forms.CharField):
 
 
 class LineField(forms.CharField):
-    """One line, though long enough to be typed into a larger box."""
+    """A field for one line of text, even if it is typed into a taller box."""
 
     def to_python(self, value: Any) -> str:
         return " ".join((super().to_python(value) or "").splitlines())
@@ -39,7 +39,7 @@ class ListField(forms.CharField):
 
 
 def schemas_of(model: type[BaseModel]) -> dict[str, Schema]:
-    """Each key's JSON schema; of an optional key, that of its value."""
+    """Returns each key's JSON schema. For an optional key, it is that of its value."""
     properties = model.model_json_schema()["properties"]
     return {key: each | each.get("anyOf", [{}])[0] for key, each in properties.items()}
 
@@ -77,7 +77,7 @@ def field_for(key: str, schema: Schema) -> forms.Field:
 
 
 class SchemaForm(forms.Form):
-    """`groups` has the keys under each heading."""
+    """A form with a field for each schema. `groups` has the keys under each heading."""
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ class SchemaForm(forms.Form):
         return [(heading, [self[key] for key in keys]) for heading, keys in self.groups.items()]
 
     def keys_set(self) -> dict[str, Any]:
-        """Without blanks and defaults, as one would write them in a file."""
+        """Returns the keys without blanks and defaults, as one would write them in a file."""
         return {
             key: value
             for key, value in self.cleaned_data.items()

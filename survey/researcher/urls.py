@@ -15,6 +15,7 @@ from survey.researcher import (
     members,
     new_study,
     preview,
+    settings_and_words,
     share,
     simulated,
     state,
@@ -37,8 +38,8 @@ PAGES: list[Route] = [
 STUDY_PAGES: list[Route] = [
     ("design/", design.design_view, "design"),
     ("design/study.toml", design.study_file_view, "study_file"),
-    ("design/settings/", design.settings_view, "settings"),
-    ("design/words/", design.words_view, "words"),
+    ("design/settings/", settings_and_words.settings_view, "settings"),
+    ("design/words/", settings_and_words.words_view, "words"),
     ("design/add/<slug:family>/", entries.entry_view, "entry"),
     ("design/<int:number>/", entries.entry_view, "entry"),
     ("design/<int:number>/arrange/", entries.arrange_view, "arrange"),

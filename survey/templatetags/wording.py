@@ -14,7 +14,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def say(context: template.Context, key: str, **numbers: int) -> str:
-    """In the study's words, or in English on an error page that knows no study."""
+    """Returns the study's wording, or the English on an error page that knows no study."""
     study = context.get("study")
     return str(study.say(key, **numbers)) if study else words.say({}, key, **numbers)
 

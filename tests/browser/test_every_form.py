@@ -8,7 +8,7 @@ import pytest
 from django.urls import resolve
 from playwright.sync_api import expect
 
-from tests.support import log_in, run, serving
+from tests.support import log_in, serving
 
 # The browser shows only the second answer. The first goes to a tab that no one looks at.
 TWICE = """button => {
@@ -109,7 +109,7 @@ def test_every_form_counts_once(hasty):
 
     go("new/")
     many = (
-        f'items = [{{ name = "many", family = "exponential", n = 9, grid.seed = {[*range(13)]} }}]'
+        f'items = [{{ name = "many", family = "exponential", n = 9, grid.seed = {[*range(61)]} }}]'
     )
     hasty.upload("pilot.toml", f'title = "Pilot"\nshared_device = true\n{many}')
     hasty.send("Create draft")
@@ -140,7 +140,9 @@ def test_every_form_counts_once(hasty):
     hasty.follow("Preview")
     hasty.send("Start")
 
-    assert run(server.data, "simulate", "pilot", "--respondents", 2).returncode == 0
+    go("studies/pilot/simulated/add/")
+    hasty.send("Add simulated")
+    assert stored("source", "survey_respondent") == ["simulated"] * 30
     go("studies/pilot/design/")
     hasty.follow("Remove simulated")
     hasty.send("Remove them")
@@ -179,6 +181,9 @@ def test_every_form_counts_once(hasty):
     hasty.follow("Methods", "Remove Mine")
     hasty.send("Remove")
     assert stored("name", "analysis_ownmethod") == []
+    hasty.follow("Findings", "Replication package")
+    hasty.send("Cancel")
+    assert stored("state", "survey_job")[-1] == "cancelled"
     hasty.follow("Clusters")
     hasty.upload("table.csv", TABLE)
     hasty.send("Count the clusters")

@@ -12,7 +12,7 @@ from analysis.models import Computed
 from generator.errors import InputError
 from survey import bulk, database, lifecycle
 from survey.jobs import queue
-from survey.jobs.running import Run, report_progress, run_job
+from survey.jobs.running import Attempt, report_progress, run_job
 from survey.models import Answer, Batch, Cached, Job, Respondent, Study
 from survey.researcher import job_pages
 from survey.simulation import simulate
@@ -52,15 +52,15 @@ def midway(monkeypatch):
     """Has something happen once, between two steps of the next job."""
 
     def arrange(event):
-        progress, events = Run.progress, [event]
+        progress, events = Attempt.progress, [event]
 
-        def interrupted(run, stage, done, total):
-            progress(run, stage, done, total)
+        def interrupted(attempt, stage, done, total):
+            progress(attempt, stage, done, total)
             if done and events:
                 events.pop()()
                 report_progress()
 
-        monkeypatch.setattr(Run, "progress", interrupted)
+        monkeypatch.setattr(Attempt, "progress", interrupted)
 
     return arrange
 
@@ -106,7 +106,7 @@ def test_a_cancelled_job_leaves_nothing(begin_import, midway, admin_client, is_r
 def test_a_job_cancelled_at_its_last_moment_stores_nothing(study, admin_client, sent, monkeypatch):
     page = admin_client.post(STUDY + "simulated/add/", {"respondents": 1}).url
     # It never hears of it before it finishes.
-    monkeypatch.setattr(Run, "progress", lambda *report: admin_client.post(page))
+    monkeypatch.setattr(Attempt, "progress", lambda *report: admin_client.post(page))
     run_job(sent[0])
     assert not Respondent.objects.exists() and not Study.objects.get().simulated
 
