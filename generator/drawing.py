@@ -3,20 +3,22 @@
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
-from matplotlib.textpath import text_to_path
+from matplotlib.textpath import TextPath, text_to_path
 
 from generator.colours import AXIS, INK
 
+FONT_SIZE, POINTS_PER_INCH = 10, 72
 STYLE = {
-    "font.size": 10,
+    "font.size": FONT_SIZE,
     "text.color": INK,
     "text.parse_math": False,
     "xtick.color": INK,
@@ -52,7 +54,7 @@ class Plot(NamedTuple):
     draw: Callable[[Figure], None]
     width: float
     height: float
-    """In inches."""
+    """Both are in inches."""
 
 
 @cache
@@ -62,17 +64,26 @@ def _fonts() -> list[str]:
 
 
 def text_inches(text: str) -> float:
-    font = font_manager.FontProperties(family=_fonts(), size=10)
+    font = font_manager.FontProperties(family=_fonts(), size=FONT_SIZE)
     sizes = (
         text_to_path.get_text_width_height_descent(line, font, False) for line in text.split("\n")
     )
     with _drawing:
-        return max(size[0] for size in sizes) / 72
+        return max(size[0] for size in sizes) / POINTS_PER_INCH
+
+
+def text_outline(text: str, x: float, baseline: float) -> list[list[tuple[float, float]]]:
+    """Returns the polygons of a text that starts at this place, in points."""
+    zoom = 20  # curves are flattened to within a unit
+    with _styled():
+        shape = TextPath((0, 0), text, zoom * FONT_SIZE)
+        polygons = [np.asarray(polygon) / zoom + (x, baseline) for polygon in shape.to_polygons()]
+    return [polygon.tolist() for polygon in polygons]
 
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    """Unaffected by the user's own matplotlib settings."""
+    """Applies the shared look, whatever the user's own matplotlib settings are."""
     fonts = {
         "font.family": [*_fonts(), "sans-serif"],
         "svg.fonttype": "none",
@@ -82,7 +93,7 @@ def _styled() -> Iterator[None]:
 
 
 def render(draw: Callable[[Figure], None], width: float, height: float, format: str) -> bytes:
-    """In SVG, text stays text, in any script that the browser has."""
+    """Returns the figure in one of FORMATS. In SVG, text stays text, for the browser's fonts."""
     with _styled():
         draw(figure := Figure(figsize=(width, height)))
         buffer = io.BytesIO()
@@ -90,22 +101,8 @@ def render(draw: Callable[[Figure], None], width: float, height: float, format: 
     return buffer.getvalue()
 
 
-def booklet(plots: Iterable[Plot]) -> bytes:
-    """A PDF with a page for each. Embedding the fonts, which is slow, then happens once."""
-    from matplotlib.backends.backend_pdf import PdfPages
-
-    pages: Any = PdfPages(buffer := io.BytesIO(), metadata=dict.fromkeys(FORMATS["pdf"]))
-    for draw, width, height in plots:
-        with _styled():
-            draw(figure := Figure(figsize=(width, height)))
-            pages.savefig(figure)
-    with _styled():
-        pages.close()
-    return buffer.getvalue()
-
-
 def svg(draw: Callable[[Figure], None], width: float, height: float) -> str:
-    """Without what a browser does not need."""
+    """Returns the figure as SVG, without what a browser does not need."""
     markup = render(draw, width, height, "svg").decode()
     markup = re.sub(r"<!--.*?-->", "", markup[markup.index("<svg") :])
     return re.sub(r"\s+", " ", markup).replace("> <", "><")

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -17,6 +20,10 @@ from analysis.study.ranking import ranking
 from analysis.study.results import Results
 from generator.colours import BARS, INK
 from generator.drawing import Plot, text_inches
+from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
+from generator.ticks import Ticks
+
+SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 
 
 def _mark(axes: Axes, row: float, estimate: Estimate, marker: str, color: str) -> None:
@@ -88,30 +95,32 @@ def _confusion(results: Results) -> Plot | None:
     if not matrices.any():
         return None
     ranks, across = ranking(results), 3 if options < 7 else 2
-    down, side = math.ceil(len(ranks) / across), max(1.7, 0.36 * options)
-
-    def draw(figure: Figure) -> None:
-        figure.set_layout_engine("constrained")
-        panels = figure.subplots(down, across, squeeze=False).ravel()
-        for axes, rank in zip(panels, ranks, strict=False):
-            matrix, edges = matrices[rank.index], [at + 0.5 for at in range(options + 1)]
-            axes.pcolormesh(edges, edges, matrix, cmap="Blues", vmin=0, vmax=matrices.max())
-            for row, column in zip(*matrix.nonzero(), strict=True):
-                color = "white" if matrix[row, column] > 0.6 * matrices.max() else INK
-                axes.text(
-                    column + 1, row + 1, matrix[row, column], ha="center", va="center", color=color
+    side, down = max(96, 24 * options), math.ceil(len(ranks) / across)
+    sketch = Sketch(20 + across * (side + 34), 20 + down * (side + 42))
+    ticks = Ticks({option: str(option) for option in range(1, options + 1)}, "")
+    for place, rank in enumerate(ranks):
+        left = 38 + place % across * (side + 34)
+        top = sketch.height - 20 - place // across * (side + 42)
+        x = Scale(0.5, options + 0.5, left, left + side)
+        y = Scale(0.5, options + 0.5, top, top - side)
+        for (row, column), count in np.ndenumerate(matrices[rank.index]):
+            share = count / matrices.max()
+            corners = [(x(column + 0.5 + right), y(row + 0.5 + low)) for right, low in SQUARE]
+            sketch.line(Pen(to_hex(colormaps["Blues"](share))), corners)
+            if count:
+                at = x(column + 1), y(row + 1) - TEXT_HEIGHT / 2
+                sketch.texts.append(
+                    PlacedText(str(count), *at, colour="white" if share > 0.6 else INK)
                 )
-            ticks = range(1, options + 1)
-            axes.set(xticks=ticks, yticks=ticks, ylim=(options + 0.5, 0.5), aspect=1)
-            axes.set_title(
-                rank.label if len(rank.label) < 22 else rank.label[:20] + "…", fontsize=10
-            )
-        for axes in panels[len(ranks) :]:
-            axes.remove()
-        figure.supxlabel(f"The method’s answer ({options} is “or more”)", fontsize=10)
-        figure.supylabel(f"The {results.majority}", fontsize=10)
-
-    return Plot(draw, side * across + 0.4, (side + 0.15) * down + 0.3)
+        sketch.x_axis(x, y.end, ticks)
+        sketch.y_axis(x.start, y, ticks)
+        title = rank.label if len(rank.label) < 22 else rank.label[:20] + "…"
+        sketch.texts.append(PlacedText(title, left + side / 2, top + 6))
+    sketch.texts += [
+        PlacedText(f"The method’s answer ({options} is “or more”)", sketch.width / 2, 7),
+        PlacedText(f"The {results.majority}", 13, sketch.height / 2, upwards=True),
+    ]
+    return sketch.plot()
 
 
 def _dropout(results: Results) -> Plot | None:

@@ -1,82 +1,93 @@
-"""The figures of an item's page."""
+"""The figures of an item: one by one on its page, and together on its sheet in the report."""
 
 from collections.abc import Mapping
-from typing import Any, cast
-
-from matplotlib.figure import Figure
 
 from analysis.methods.registry import METHODS, SC_THRESHOLD
 from analysis.methods.states import States
-from analysis.methods.sweep import MAX_K, Sweep
+from analysis.methods.sweep import MAX_K
 from analysis.study.dataset import RatedItem
 from analysis.study.method_runs import Analysis
 from generator.colours import BARS, INK
 from generator.drawing import Plot
-from generator.histogram import Histogram, bin_values
-from generator.picture import draw_bars
+from generator.histogram import bin_values
+from generator.picture import HEADROOM, SIDE_MARGIN
+from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
+from generator.ticks import Ticks, ticks_between
 
 ACCENT = "#c2500a"
 RULE = "#d5dbe2"
 CURVES = ("sc", "ncd", "ncdc")
+# These are in points.
+TRIANGLE = [(-3.5, -3), (3.5, -3), (0, 4)]
+CENTERS_WIDTH, CURVE_WIDTH, CURVE_HEIGHT = 346, 259, 173
+HISTOGRAM_HEIGHT, METHOD_HEIGHT = 238, 18
 
 
-def centers_figure(histogram: Histogram, picks: Mapping[str, States]) -> Plot:
-    """Returns the histogram, above a line for each method that marks its centres."""
-
-    def draw(figure: Figure) -> None:
-        margins = {"left": 0.25, "right": 0.97, "top": 0.98, "bottom": 0.08, "hspace": 0.06}
-        bars, lines = figure.subplots(
-            2, sharex=True, height_ratios=[13, len(picks)], gridspec_kw=margins
-        )
-        draw_bars(bars, histogram, int(histogram.counts.max()))
-        for row, pick in enumerate(picks.values()):
-            lines.axhline(row, color=RULE, linewidth=1)
-            lines.plot(pick.centers, [row] * pick.k, "^", color=ACCENT)
-        lines.set_yticks(range(len(picks)), [METHODS[key].label for key in picks])
-        lines.set_ylim(len(picks) - 0.4, -0.6)
-        lines.tick_params(axis="y", length=0)
-        lines.spines["left"].set_visible(False)
-
-    return Plot(draw, 4.8, 3.3 + 0.25 * len(picks))
+def item_plot(item: RatedItem, analysis: Analysis, name: str) -> Plot | None:
+    """Returns the plot "centers" or one of CURVES, or None for any other name."""
+    if name == "centers":
+        sketch = Sketch(CENTERS_WIDTH, _centers_height(analysis.picks))
+        _draw_centers(sketch, item, analysis.picks, sketch.height)
+    elif name in CURVES:
+        _draw_curve(sketch := Sketch(CURVE_WIDTH, CURVE_HEIGHT), analysis, name, 0, 0)
+    else:
+        return None
+    return sketch.plot()
 
 
-def curve_figure(sweep: Sweep, metric: str, pick: States) -> Plot:
-    """Returns one of sc, ncd and ncdc against K, with that method's pick ringed."""
-
-    def draw(figure: Figure) -> None:
-        axes = figure.add_axes((0.18, 0.19, 0.79, 0.77))
-        scores = [getattr(partition, metric) for partition in sweep.partitions]
-        axes.plot(range(1, len(scores) + 1), scores, "o-", color=BARS, markersize=4, clip_on=False)
-        axes.plot(
-            pick.k, scores[pick.k - 1], "o", ms=12, mfc="none", mec=ACCENT, mew=2, clip_on=False
-        )
-        axes.set(
-            ylabel=metric.upper(), xlabel="K", xticks=range(1, MAX_K + 1), xlim=(0.5, MAX_K + 0.5)
-        )
-        axes.set_ylim(0, 1.05 * max(1, *scores))
-        if metric == "sc":
-            axes.axhline(SC_THRESHOLD, color=INK, linestyle=":", linewidth=1)
-
-    return Plot(draw, 3.6, 2.4)
+def item_sheet(item: RatedItem, analysis: Analysis) -> Sketch:
+    """Returns all of an item's plots side by side."""
+    top = max(len(CURVES) * CURVE_HEIGHT, _centers_height(analysis.picks))
+    sketch = Sketch(CENTERS_WIDTH + CURVE_WIDTH, top)
+    _draw_centers(sketch, item, analysis.picks, top)
+    for row, metric in enumerate(CURVES, 1):
+        _draw_curve(sketch, analysis, metric, CENTERS_WIDTH, top - row * CURVE_HEIGHT)
+    return sketch
 
 
-def item_plots(item: RatedItem, analysis: Analysis) -> dict[str, Plot]:
-    centers = centers_figure(bin_values(item.values, item.bins), analysis.picks)
-    curves = {key: curve_figure(analysis.sweep, key, analysis.picks[key]) for key in CURVES}
-    return {"centers": centers} | curves
+def _centers_height(picks: Mapping[str, States]) -> float:
+    return HISTOGRAM_HEIGHT + METHOD_HEIGHT * len(picks)
 
 
-def item_sheet(item: RatedItem, analysis: Analysis) -> Plot:
-    """An item's plots on one page."""
-    centers, *curves = item_plots(item, analysis).values()
+def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], top: float) -> None:
+    """Draws the histogram, above a line for each method that marks its centres."""
+    histogram = bin_values(item.values, item.bins)
+    low, high = histogram.edges[[0, -1]].tolist()
+    margin = SIDE_MARGIN * (high - low)
+    x = Scale(low - margin, high + margin, 0.25 * CENTERS_WIDTH, 0.97 * CENTERS_WIDTH)
+    y = Scale(0, HEADROOM * int(histogram.counts.max()), 0.12 * top + 15 * len(picks), top - 8)
+    # One outline for all bars: separate ones show seams when scaled, which look like valleys.
+    edges, heights = (
+        histogram.edges.repeat(2).tolist(),
+        [0, *histogram.counts.repeat(2).tolist(), 0],
+    )
+    sketch.line(Pen(BARS), zip(map(x, edges), map(y, heights), strict=True))
+    sketch.y_axis(x.start, y, ticks_between(y.low, y.high, 4, whole=True))
+    sketch.x_axis(x, y.start, ticks := ticks_between(x.low, x.high, 5), labelled=False)
+    sketch.x_axis(x, bottom := 32, ticks)
+    rows = Scale(0, len(picks) + 1, y.start - 4, bottom)
+    for number, (key, pick) in enumerate(picks.items(), 1):
+        label, row = METHODS[key].label, rows(number)
+        sketch.texts.append(PlacedText(label, x.start - 4, row - TEXT_HEIGHT / 2, "right"))
+        sketch.line(Pen(RULE, 1), [(x.start, row), (x.end, row)])
+        for center in pick.centers:
+            sketch.line(Pen(ACCENT), [(x(center) + right, row + up) for right, up in TRIANGLE])
 
-    def draw(figure: Figure) -> None:
-        head, body = cast(Any, figure).subfigures(
-            2, 2, width_ratios=[centers.width, curves[0].width], height_ratios=[1, 19]
-        )
-        head[0].text(0.05, 0.3, item.name, fontsize=11)
-        parts = [body[0], *body[1].subfigures(len(curves))]
-        for part, plot in zip(parts, [centers, *curves], strict=True):
-            plot.draw(part)
 
-    return Plot(draw, centers.width + curves[0].width, 0.4 + sum(plot.height for plot in curves))
+def _draw_curve(
+    sketch: Sketch, analysis: Analysis, metric: str, left: float, bottom: float
+) -> None:
+    """Draws one of CURVES against K, with that method's pick ringed."""
+    scores = [getattr(partition, metric) for partition in analysis.sweep.partitions]
+    x = Scale(0.5, MAX_K + 0.5, left + 0.18 * CURVE_WIDTH, left + 0.97 * CURVE_WIDTH)
+    y = Scale(0, 1.05 * max(1, *scores), bottom + 33, bottom + CURVE_HEIGHT - 8)
+    sketch.x_axis(x, y.start, Ticks({each: str(each) for each in range(1, MAX_K + 1)}, ""))
+    sketch.y_axis(x.start, y, ticks_between(y.low, y.high, 6))
+    sketch.texts.append(PlacedText("K", (x.start + x.end) / 2, bottom + 5))
+    sketch.texts.append(PlacedText(metric.upper(), left + 13, (y.start + y.end) / 2, upwards=True))
+    if metric == "sc":
+        sketch.line(Pen(INK, 1, (1, 1.65)), [(end, y(SC_THRESHOLD)) for end in (x.start, x.end)])
+    points = [(x(each), y(score)) for each, score in enumerate(scores, 1)]
+    sketch.line(Pen(BARS, 1.5), points)
+    sketch.circles[Pen(BARS)] += [(point, 2.5) for point in points]
+    sketch.circles[Pen(ACCENT, 2)].append((points[analysis.picks[metric].k - 1], 6))

@@ -5,7 +5,7 @@ import io
 from django.http import Http404, HttpRequest, HttpResponse
 
 from analysis.study.figures import FIGURES
-from analysis.study.item_figures import item_plots
+from analysis.study.item_figures import item_plot
 from analysis.study.latex import agreement_latex
 from analysis.study.method_runs import Analysis
 from analysis.study.stored.exports import TABLES, write_csv
@@ -66,7 +66,7 @@ def figure_view(
 
     def make() -> bytes:
         if position:
-            plot = _item_plots(study, position).get(figure)
+            plot = _item_plot(study, position, figure)
         else:
             plot = FIGURES[figure].plot(results_of(study, options))
         if plot is None:
@@ -79,11 +79,11 @@ def figure_view(
     return download(content, FILE_TYPES[format], name)
 
 
-def _item_plots(study: Study, position: int) -> dict[str, Plot]:
-    """Returns them without reading any answer, since they show none."""
+def _item_plot(study: Study, position: int, name: str) -> Plot | None:
+    """Returns it without reading any answer, since it shows none."""
     items = study.main_items.filter(position=position)
     [item] = rated_items(items).values()
-    return item_plots(item, Analysis.of(outputs_of(items, "methods")[item.digest]))
+    return item_plot(item, Analysis.of(outputs_of(items, "methods")[item.digest]), name)
 
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:

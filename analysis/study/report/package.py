@@ -29,7 +29,8 @@ from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
-from generator.drawing import booklet, render
+from generator.booklet import booklet
+from generator.drawing import render
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.database import snapshot
@@ -107,8 +108,13 @@ def _figures(results: Results, progress: Progress) -> Files:
         if plot := FIGURES[name].plot(results):
             for format in ("pdf", "png"):
                 yield f"figures/{name}.{format}", render(*plot, format)
-    items = watched(results.items, "Drawing the items", progress)
-    yield "figures/items.pdf", booklet(map(item_sheet, items, results.analyses))
+    items = zip(
+        watched(results.items, "Drawing the items", progress), results.analyses, strict=True
+    )
+    yield (
+        "figures/items.pdf",
+        booklet((item.name, item_sheet(item, found)) for item, found in items),
+    )
 
 
 def _versions() -> dict[str, str]:
