@@ -48,6 +48,7 @@ class AttentionCheck:
 class Respondents:
     """Each array has an entry for everyone who started."""
 
+    label: NDArray[np.str_]
     finished: Bools
     excluded: NDArray[np.str_]
     """Keys of survey.counting.REASONS, with spaces between."""
@@ -90,11 +91,15 @@ class Dataset:
     exclusion_rules: Sequence[str] = ()
     """Each completes "A respondent is excluded who …"."""
 
-    def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
-        """Returns these people's first answers. An item's id is its index, whichever are kept."""
+    def first_answers(self, people: Bools, items: Bools | None = None) -> Bools:
+        """Returns which answers are these people's first to these items, or to any main item."""
         answers, wanted = self.answers, np.zeros(len(self.items) + len(self.checks), bool)
         wanted[: len(self.items)] = True if items is None else items
-        kept = people[answers.respondent] & wanted[answers.item] & ~answers.repeat
+        return people[answers.respondent] & wanted[answers.item] & ~answers.repeat
+
+    def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
+        """Returns those first answers. An item's id is its index, whichever are kept."""
+        answers, kept = self.answers, self.first_answers(people, items)
         return Ratings.of(
             answers.respondent[kept], answers.item[kept], answers.value[kept], len(self.options)
         )

@@ -8,12 +8,12 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_plot
 from analysis.study.latex import agreement_latex
 from analysis.study.method_runs import Analysis
+from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.stored.exports import TABLES, write_csv
-from analysis.study.stored.items import rated_items
-from analysis.study.stored.loading import results_of
+from analysis.study.stored.items import main_items, rated_items
 from analysis.study.stored.method_cache import outputs_of
-from analysis.study.stored.plain_tables import PLAIN_TABLES
 from analysis.study.stored.result_cache import cached_result
+from analysis.study.stored.study_results import results_of
 from analysis.views.options import check_has_items, options_of
 from analysis.views.waiting import report_or_job
 from generator.drawing import FORMATS, Plot, render, svg
@@ -42,8 +42,8 @@ def table_view(
         write_csv(study, options, table, text := io.StringIO(), position)
         return text.getvalue().encode()
 
-    # A plain table would be a second copy of what is stored.
-    content = make() if table in PLAIN_TABLES else cached_result(study, options, name, make)
+    # The others would be a second copy of what is stored.
+    content = cached_result(study, options, name, make) if table in RESULT_TABLES else make()
     return download(content.decode(), "text/csv", name)
 
 
@@ -81,7 +81,7 @@ def figure_view(
 
 def _item_plot(study: Study, position: int, name: str) -> Plot | None:
     """Returns it without reading any answer, since it shows none."""
-    items = study.main_items.filter(position=position)
+    items = main_items(study, position)
     [item] = rated_items(items).values()
     return item_plot(item, Analysis.of(outputs_of(items, "methods")[item.digest]), name)
 

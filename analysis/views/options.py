@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.http import Http404, HttpRequest
 
 from analysis.study.result_options import Options
+from analysis.study.stored.items import main_items
 from survey.models import Study
 
 
@@ -15,8 +16,7 @@ def options_of(request: HttpRequest) -> Options:
 
 def check_has_items(study: Study, position: int | None = None) -> None:
     """Raises Http404 if the study has no main item, or none at `position`."""
-    items = study.main_items if position is None else study.main_items.filter(position=position)
-    if not items.exists():
+    if not main_items(study, position).exists():
         raise Http404
 
 

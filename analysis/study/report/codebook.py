@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from analysis.methods.registry import METHODS
 from analysis.study.results import Results
 from analysis.study.stored.exports import TABLES
+from generator.files.writing import safe_value
 
 FILES = """# Codebook
 
@@ -96,12 +97,13 @@ ENDINGS = {
 def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
     lines = [FILES, "## Methods\n"]
     lines += [f"- `{key}`: {method.label}. {method.rule}." for key, method in METHODS.items()]
+    methods = set(map(safe_value, results.ks))
     for table, titles in headers.items():
         lines += [f"\n## {table}.csv\n", f"{TABLES[table]}.\n"]
         if table == "ratings":
             titles = titles[:1]
         if table == "items":
-            titles = [title for title in titles if title not in results.ks]
+            titles = [title for title in titles if title not in methods]
         lines += [f"- `{title}`: {_meaning(table, title)}." for title in titles]
         if table in {"items", "ratings"}:
             lines.append(

@@ -1,12 +1,12 @@
 """The replication package: one ZIP from which others can check and redo a study's results."""
 
 import csv
-import io
 import json
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -19,6 +19,7 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
 from analysis.study.latex import agreement_latex
 from analysis.study.method_runs import PARTS, SEEDS
+from analysis.study.ratings_table import ratings_table
 from analysis.study.report.codebook import codebook
 from analysis.study.report.paragraph import methods_paragraph
 from analysis.study.report.withholding import Withheld
@@ -26,12 +27,11 @@ from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from analysis.study.sections import SECTIONS, Context
-from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
-from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
+from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_cells
+from analysis.study.stored.study_results import results_of
 from generator.booklet import booklet
 from generator.drawing import render
-from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.database import snapshot
 from survey.models import Study
@@ -40,7 +40,7 @@ LIBRARIES = (
     *("numpy", "scipy", "scikit-learn", "diptest", "ckmeans"),
     *("statsmodels", "krippendorff", "matplotlib", "django"),
 )
-# On a million answers, zlib's usual level takes four times as long for a file a seventh smaller.
+# zlib's quickest level: on a million answers, the usual one takes seconds more to save an eighth.
 COMPRESSION = 1
 
 # Each file's name, and its content: whole, or a piece at a time.
@@ -88,19 +88,24 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
 
 
 def _tables(study: Study, results: Results, progress: Progress) -> Files:
-    headers = {}
-    for name in watched(RESULT_TABLES, "Computing the tables", progress):
-        rows = list(RESULT_TABLES[name](results))
-        headers[name] = list(map(str, rows[0]))
-        write_rows(text := io.StringIO(), rows)
-        yield f"tables/{name}.csv", text.getvalue()
+    tables = {
+        name: _lines(list(RESULT_TABLES[name](results)))
+        for name in watched(RESULT_TABLES, "Computing the tables", progress)
+    }
     # With a panel's own records, dates and durations could point to a person.
-    plain = PlainTables(study, results.options, progress=progress, with_times=False)
-    for name, table in PLAIN_TABLES.items():
-        headers[name] = next(csv.reader(table(plain)))
-        yield f"tables/{name}.csv", table(plain)
+    plain = PlainTables(study, progress=progress, with_times=False)
+    tables |= {name: table(plain) for name, table in PLAIN_TABLES.items()}
+    tables["ratings"] = _lines(ratings_table(results.dataset, results.options))
+    headers = {}
+    for name, lines in tables.items():
+        [headers[name]] = csv.reader([header := next(lines)])
+        yield f"tables/{name}.csv", chain([header], lines)
     yield "tables/agreement.tex", agreement_latex(results)
     yield "codebook.md", codebook(results, headers)
+
+
+def _lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    return (csv_cells(*row) + "\n" for row in rows)
 
 
 def _figures(results: Results, progress: Progress) -> Files:

@@ -10,6 +10,11 @@ from generator.stimuli import values_of
 from survey.models import Item, Study
 
 
+def main_items(study: Study, position: int | None = None) -> QuerySet[Item]:
+    """Returns all of them, or only the one at `position`."""
+    return study.main_items if position is None else study.main_items.filter(position=position)
+
+
 def rated_items(items: QuerySet[Item]) -> dict[int, RatedItem]:
     """Returns them by their keys in the database, in the design's order."""
     return {

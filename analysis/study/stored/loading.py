@@ -1,7 +1,7 @@
 """Reading a study from the database into a dataset."""
 
-from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
@@ -9,27 +9,15 @@ from django.db.models import QuerySet
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Ints
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
-from analysis.study.result_options import Options
-from analysis.study.results import Results
-from analysis.study.stored.items import own_picks, rated_items
-from analysis.study.stored.method_cache import outputs_of
-from generator.progress import Progress, unwatched
+from analysis.study.stored.items import main_items, own_picks, rated_items
 from survey import exclusion
 from survey.models import Answer, Item, Study
 from survey.respondent.dealing import page_count
 
 
-def results_of(
-    study: Study, options: Options, position: int | None = None, progress: Progress = unwatched
-) -> Results:
-    """Returns the results of the study, or of its item at `position`, with the stored picks."""
-    stored = partial(outputs_of, _main_items(study, position), progress=progress)
-    return Results(dataset_of(study, position), options, stored)
-
-
 def dataset_of(study: Study, position: int | None = None) -> Dataset:
     """Returns the study's items and answers, or only those of the main item at `position`."""
-    items = rated_items(_main_items(study, position))
+    items = rated_items(main_items(study, position))
     checks = [each for each in study.shown_items.values() if each.role == Item.Role.CHECK]
     # Respondents first: whoever had finished by then has all answers in the later queries.
     respondent_keys, respondents = _respondents(study)
@@ -48,15 +36,12 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
     )
 
 
-def _main_items(study: Study, position: int | None) -> QuerySet[Item]:
-    return study.main_items if position is None else study.main_items.filter(position=position)
-
-
 def _respondents(study: Study) -> tuple[Ints, Respondents]:
     """Returns their keys in ascending order, and their statuses."""
-    kinds = {"pk": np.intp, "finished": bool, "excluded": str, "source": str, "pages_saved": int}
+    kinds: dict[str, type] = {"pk": int, "finished": bool, "pages_saved": int}
+    kinds |= dict.fromkeys(["label", "excluded", "source"], str)
     rows = list(study.respondents.order_by("pk").values_list(*kinds))
-    columns = {
+    columns: dict[str, Any] = {
         name: np.array([row[at] for row in rows], kind)
         for at, (name, kind) in enumerate(kinds.items())
     }

@@ -14,7 +14,6 @@ from typing import Any
 from django.db.models import CharField, QuerySet
 from django.db.models.functions import Cast
 
-from analysis.study.result_options import Options
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.models import Answer, Item, Respondent, Study
@@ -28,7 +27,6 @@ class PlainTables:
     """Each public method yields a table as CSV: its header, then some lines at a time."""
 
     study: Study
-    options: Options
     position: int | None = None
     """If given, the tables hold only this item."""
     progress: Progress = unwatched
@@ -39,48 +37,40 @@ class PlainTables:
         yield "item,value\n"
         items = list(self._items().only("study", "name", "data"))
         for item in watched(items, "Writing the values", self.progress):
-            name, values = _csv(item.name), struct.iter_unpack("<d", item.data)
+            name, values = csv_cells(item.name), struct.iter_unpack("<d", item.data)
             yield "".join([f"{name},{value!r}\n" for [value] in values])
 
     def responses(self) -> Iterator[str]:
         date, times = ("date,", ",seconds,quick") if self.with_times else ("", "")
         yield f"respondent,item,answer,{date}finished,source,excluded,role,order,page{times}\n"
         listed = self._items().values_list("pk", "position", "name", "role")
-        items = {key: (position, _csv(name), role) for key, position, name, role in listed}
-        # As text, since making a date of each would take longer than all the rest.
-        fields = ["item", "value", *([Cast("date", CharField())] if self.with_times else [])]
-        for people in self._by_label({}, "Writing the responses"):
-            first, again = (self._answers(people, repeat, fields) for repeat in (False, True))
+        items = {key: (position, csv_cells(name), role) for key, position, name, role in listed}
+        for people in self._by_label():
+            first, again = (self._answers(people, repeat) for repeat in (False, True))
             for person in people:
                 own = first.get(person.pk, []), again.get(person.pk, [])
                 yield self._responses_of(person, own, items)
-
-    def ratings(self) -> Iterator[str]:
-        names = dict(self._items().filter(role=Item.Role.MAIN).values_list("pk", "name"))
-        yield _csv("respondent", *names.values()) + "\n"
-        for people in self._by_label(self.options.who_counts, "Writing the ratings"):
-            answers = self._answers(people, False, ["item", "value"])
-            for person in people:
-                given = {item: value for _, item, value in answers.get(person.pk, [])}
-                if not given.keys().isdisjoint(names):
-                    yield _csv(person.label, *map(given.get, names)) + "\n"
 
     def _items(self) -> QuerySet[Item]:
         items = self.study.items.all()
         return items if self.position is None else items.filter(position=self.position)
 
-    def _by_label(self, demands: dict[str, bool | str], stage: str) -> Iterator[list[Respondent]]:
-        """Yields the respondents who meet the demands, a few at a time."""
-        people = self.study.respondents.filter(**demands).order_by("label")
-        keys = list(people.values_list("pk", flat=True))
-        for start in watched(range(0, len(keys), RESPONDENTS_AT_ONCE), stage, self.progress):
+    def _by_label(self) -> Iterator[list[Respondent]]:
+        """Yields the respondents in the order of their labels, a few at a time."""
+        keys = list(self.study.respondents.order_by("label").values_list("pk", flat=True))
+        starts = range(0, len(keys), RESPONDENTS_AT_ONCE)
+        for start in watched(starts, "Writing the responses", self.progress):
             some = keys[start : start + RESPONDENTS_AT_ONCE]
             yield list(Respondent.objects.filter(pk__in=some).order_by("label"))
 
-    def _answers(
-        self, people: list[Respondent], repeat: bool, fields: list[Any]
-    ) -> dict[int, list[tuple[Any, ...]]]:
-        """Returns each one's answers, as tuples of the respondent's key and the fields."""
+    def _answers(self, people: list[Respondent], repeat: bool) -> dict[int, list[tuple[Any, ...]]]:
+        """Returns each one's answers, as the respondent, the item, the value and any date."""
+        # As text, since making a date of each would take longer than all the rest.
+        fields: list[Any] = [
+            "item",
+            "value",
+            *([Cast("date", CharField())] if self.with_times else []),
+        ]
         answers = Answer.objects.filter(respondent__in=people, repeat=repeat)
         if self.position is not None:
             answers = answers.filter(item__position=self.position)
@@ -94,8 +84,11 @@ class PlainTables:
         items: dict[int, tuple[int, str, str]],
     ) -> str:
         """Returns the lines of a person's first and repeated answers, in the items' order."""
-        label, status = _csv(person.label), _csv(person.finished, person.source, person.excluded)
-        seconds, quick = dict(enumerate(person.seconds, 1)), _csv(person.quick)
+        label, status = (
+            csv_cells(person.label),
+            csv_cells(person.finished, person.source, person.excluded),
+        )
+        seconds, quick = dict(enumerate(person.seconds, 1)), csv_cells(person.quick)
 
         def ending(order: int | str, page: int | str, spent: float | None) -> str:
             times = f",{'' if spent is None else spent},{quick}" if self.with_times else ""
@@ -118,13 +111,10 @@ class PlainTables:
         return "".join([lines[showing] for showing in sorted(lines)])
 
 
-def _csv(*cells: object) -> str:
+def csv_cells(*cells: object) -> str:
+    """Returns them as part of a line."""
     write_rows(text := io.StringIO(), [cells])
     return text.getvalue().removesuffix("\n")
 
 
-PLAIN_TABLES = {
-    "stimuli": PlainTables.stimuli,
-    "responses": PlainTables.responses,
-    "ratings": PlainTables.ratings,
-}
+PLAIN_TABLES = {"stimuli": PlainTables.stimuli, "responses": PlainTables.responses}
