@@ -45,8 +45,9 @@ def booklet(pages: Iterable[tuple[str, Sketch]]) -> bytes:
 def _draw_title(canvas: Canvas, title: str, baseline: float) -> None:
     if title.isascii():
         _write(canvas, [PlacedText(title, MARGIN, baseline, "left")])
-    else:  # matplotlib finds a font for other scripts, and lays them out
-        _draw_lines(canvas, Pen(INK), text_outline(title, MARGIN, baseline))
+    # matplotlib finds a font for other scripts, and lays them out.
+    elif polygons := text_outline(title, MARGIN, baseline):
+        _draw_lines(canvas, Pen(INK), polygons)
 
 
 def _take(canvas: Canvas, pen: Pen) -> None:

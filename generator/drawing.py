@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
-from matplotlib.textpath import TextPath, text_to_path
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 
 from generator.colours import AXIS, INK
 
@@ -74,11 +75,13 @@ def text_inches(text: str) -> float:
 
 def text_outline(text: str, x: float, baseline: float) -> list[list[tuple[float, float]]]:
     """Returns the polygons of a text that starts at this place, in points."""
-    zoom = 20  # curves are flattened to within a unit
-    with _styled():
-        shape = TextPath((0, 0), text, zoom * FONT_SIZE)
-        polygons = [np.asarray(polygon) / zoom + (x, baseline) for polygon in shape.to_polygons()]
-    return [polygon.tolist() for polygon in polygons]
+    font = font_manager.FontProperties(family=_fonts())
+    with _drawing:
+        vertices, codes = text_to_path.get_text_path(font, text)
+    # They are flattened at the font's large scale, where that leaves the curves smooth.
+    polygons = Path(vertices, codes).to_polygons() if len(codes) else []
+    scale = FONT_SIZE / text_to_path.FONT_SCALE
+    return [(np.multiply(polygon, scale) + (x, baseline)).tolist() for polygon in polygons]
 
 
 @contextmanager

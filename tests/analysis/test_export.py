@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from analysis.methods.registry import METHODS
+from analysis.study.stored import plain_tables
 from generator.errors import InputError
 from tests.support import NAMING_ITEMS
 
@@ -94,3 +95,13 @@ def test_output_goes_to_a_file(study, command, tmp_path):
     assert (tmp_path / "m.csv").read_text() == command("export", "small", "metrics")
     with pytest.raises(InputError, match=r"Cannot write.*absent"):
         command("export", "small", "metrics", "--output", tmp_path / "absent/m.csv")
+
+
+def test_responses_are_whole_across_batches(study, import_table, export, monkeypatch):
+    monkeypatch.setattr(plain_tables, "RESPONDENTS_AT_ONCE", 2)
+    import_table("trio,flat,pair\n3,1,2\n4,,2\n1,1,1\n2,3,4\n,,3\n")
+    stored = study.answers.order_by("respondent__label", "item__position")
+    expected = stored.values_list("respondent__label", "item__name", "value")
+    assert [(row["respondent"], row["item"], row["answer"]) for row in export("responses")] == [
+        (label, name, str(value or "")) for label, name, value in expected
+    ]

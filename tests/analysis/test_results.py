@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +11,8 @@ from django.test import Client
 
 from analysis.methods.registry import METHODS
 from analysis.study.figures import FIGURES
+from analysis.study.report import package
+from analysis.study.result_options import Options
 from analysis.study.sections import SECTIONS
 from analysis.study.stored.exports import TABLES
 from generator.errors import InputError
@@ -241,3 +244,17 @@ def test_the_same_answers_in_another_study_give_the_same_tables(make_study, impo
         import_table("\n".join(["flat,pair,trio", *rows[::order]]), slug=slug)
     for table in TABLES.keys() - {"responses", "ratings"}:  # these hold the random labels
         assert command("export", "one", table) == command("export", "two", table)
+
+
+def test_the_package_tells_its_progress_and_can_be_cancelled(study, import_table):
+    def progress(stage, done, total):
+        assert 0 <= done < total
+        steps.append(stage)
+        if steps.count("Drawing the items") == 2:
+            raise InterruptedError
+
+    import_table("flat,pair,trio\n1,2,3\n")
+    steps = []
+    with pytest.raises(InterruptedError), mock.patch.object(package, "FIGURES", {}):
+        package.write_package(study, Options(), io.BytesIO(), progress)
+    assert {"Computing the tables", "Writing the values", "Writing the responses"} < set(steps)

@@ -1,0 +1,42 @@
+import re
+import zlib
+
+import numpy as np
+import pytest
+
+from analysis.study import method_runs
+from analysis.study.dataset import RatedItem
+from analysis.study.item_figures import ACCENT, item_sheet
+from generator.booklet import booklet
+from generator.colours import BARS
+from generator.sketch import TEXT_HEIGHT, Pen
+
+
+def sheet_of(values):
+    item = RatedItem("item", 1, np.array(values, float), 10, {})
+    return item_sheet(
+        item, method_runs.Analysis.of(method_runs.completed(item.values, "methods", {}))
+    )
+
+
+def test_the_marks_lie_where_the_axes_say():
+    sheet = sheet_of([0] * 30 + [100] * 10)
+    first = {text.text: text for text in reversed(sheet.texts)}
+    [bars] = sheet.lines[Pen(BARS)]
+    assert max(y for _, y in bars) == pytest.approx(first["30"].baseline + TEXT_HEIGHT / 2)
+    # The first method is SC, which finds the centres 0 and 100.
+    left, right = (triangle[-1][0] for triangle in sheet.lines[Pen(ACCENT)][:2])
+    assert (left, right) == pytest.approx((bars[0][0], first["100"].x))
+    # Its silhouette is 1 at K = 2.
+    (ring, _), *_ = sheet.circles[Pen(ACCENT, 2)]
+    assert ring == pytest.approx((first["2"].x, first["1.0"].baseline + TEXT_HEIGHT / 2))
+
+
+@pytest.mark.parametrize("values", [[7], [1e100, -1e100], [1e9, 1e9 + 1e-3], [0, 1e-300]])
+def test_a_booklet_has_a_page_for_each_sheet_and_always_the_same_bytes(values):
+    pages = [("(first) $x$", sheet := sheet_of(values)), ("峰 שלום", sheet), ("\u200f", sheet)]
+    content = booklet(pages)
+    assert content == booklet(pages) and b"/Count 3" in content
+    streams = re.findall(rb"(?s)stream\n(.*?)endstream", content)
+    texts = [text for text in map(zlib.decompress, streams) if b"(Valleys)" in text]
+    assert len(texts) == 3 and rb"(\(first\) $x$)" in texts[0] and b"nan" not in texts[0]
