@@ -81,7 +81,7 @@ def text_outline(text: str, x: float, baseline: float) -> list[list[tuple[float,
     # They are flattened at the font's large scale, where that leaves the curves smooth.
     polygons = Path(vertices, codes).to_polygons() if len(codes) else []
     scale = FONT_SIZE / text_to_path.FONT_SCALE
-    return [(np.multiply(polygon, scale) + (x, baseline)).tolist() for polygon in polygons]
+    return [np.add(np.multiply(polygon, scale), (x, baseline)).tolist() for polygon in polygons]
 
 
 @contextmanager
