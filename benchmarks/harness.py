@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 COMMAND = [sys.executable, "-m", "modesurvey"]
+JOB_SECONDS = 900
 PUBLISHED_ITEMS = list("ABCDIJKLMNOPQRSTUWXY")
 
 
@@ -27,7 +29,7 @@ class Browser:
         self.origin = origin
         self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
         self.opener.addheaders = [("Accept-Encoding", "gzip")]
-        self.body = b""
+        self.body, self.path = b"", ""
 
     @property
     def page(self) -> str:
@@ -44,11 +46,20 @@ class Browser:
                 request.data = b"".join(map(_part, fields, fields.values())) + b"--PART--\r\n"
                 request.add_header("Content-Type", "multipart/form-data; boundary=PART")
         with self.opener.open(request, timeout=300) as response:
-            body = response.read()
+            body, self.path = response.read(), response.url.removeprefix(self.origin)
         self.body = (
             gzip.decompress(body) if response.headers["Content-Encoding"] == "gzip" else body
         )
         return len(body) + len(response.headers.as_bytes())
+
+    def await_job(self) -> None:
+        """Reloads a job's page until the job has ended."""
+        deadline = time.monotonic() + JOB_SECONDS
+        while b'id="progress"' in self.body:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{self.path} has not ended.")
+            time.sleep(0.25)
+            self.fetch(self.path)
 
 
 def _part(name: str, value: str | Path) -> bytes:
@@ -94,7 +105,7 @@ def answers_file(names: list[str], people: int) -> Path:
 
 
 def print_table(titles: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """As Markdown, each row as soon as it is measured."""
+    """Prints a Markdown table, each row as soon as it is measured."""
     print("|", " | ".join(titles := list(titles)), "|\n|---|" + "--:|" * (len(titles) - 1))
     for row in rows:
         print("|", " | ".join(map(str, row)), "|", flush=True)
@@ -124,6 +135,8 @@ def server(port: int = 0) -> Iterator[Server]:
             ports, passwords = (
                 re.findall(pattern, said) for pattern in (r":(\d+)/admin/", r"Password +(\S+)")
             )
+            if not ports:
+                raise RuntimeError(f"The server did not start: {said}")
             yield Server(process, int(ports[0]), "".join(passwords))
         finally:
             process.terminate()
@@ -131,7 +144,7 @@ def server(port: int = 0) -> Iterator[Server]:
 
 @contextmanager
 def researcher() -> Iterator[Browser]:
-    """Logged in to a new server."""
+    """Yields a browser that is logged in to a new server."""
     with server() as running:
         yield running.logged_in()
 

@@ -33,6 +33,8 @@ class Visitor:
     saved: dict[str, str] = field(default_factory=dict)
     seconds: list[float] = field(default_factory=list)
     """For each page: from sending the last one to having this one, with its files."""
+    save_seconds: list[float] = field(default_factory=list)
+    """For each page of answers: from sending it to being told that it is stored."""
 
     def __post_init__(self) -> None:
         self._lines = [HTTPConnection("127.0.0.1", port, timeout=PATIENCE) for port in self.ports]
@@ -70,6 +72,8 @@ class Visitor:
         start = time.perf_counter()
         form = None if answers is None else dict(HIDDEN.findall(self.page)) | answers
         status, onward, self.page = self.request(path, form)
+        if answers:
+            self.save_seconds.append(time.perf_counter() - start)
         if onward:
             self.saved |= {name.partition("_")[0]: own for name, own in (answers or {}).items()}
         while onward:

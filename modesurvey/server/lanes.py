@@ -1,16 +1,18 @@
 """The step between uvicorn and Django: it awaits a request's body, and then gives it a thread.
 
 So a slow client holds no thread. Each kind of request has threads of its own, so that neither
-researchers nor saves that wait for the database hold up other pages.
+researchers nor saves that wait for the database hold up other pages. Django's own ASGI handler
+would start a thread and a database connection for every request, without any limit.
 """
 
 import asyncio
-from collections.abc import Iterator
+import io
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
-from functools import partial
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.db import connections
 
@@ -20,57 +22,81 @@ UPLOADS_AT_ONCE = 4
 PATIENCE_SECONDS = 30  # for the next part of a body
 # A browser shows the refusal only once it has sent everything. Above this, it gets none.
 MAX_DISCARDED_BYTES = 10**9
-LENGTHS = b"content-length", b"transfer-encoding"
+
+Reply = tuple[int, list[tuple[bytes, bytes]], bytes]  # status, headers and body
 
 
 class Lanes:
     """An ASGI application that runs a WSGI application."""
 
     def __init__(self, application: Any) -> None:
-        self.pages = WSGIMiddleware(application, PAGE_THREADS)
-        self.saves = WSGIMiddleware(application, SAVE_THREADS)
-        self.researchers = WSGIMiddleware(partial(_disconnecting, application), RESEARCHER_THREADS)
-        self.uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
+        self.application, self.uploads = application, asyncio.Semaphore(UPLOADS_AT_ONCE)
+        self.pages = ThreadPoolExecutor(PAGE_THREADS)
+        self.saves = ThreadPoolExecutor(SAVE_THREADS)
+        self.researchers = ThreadPoolExecutor(RESEARCHER_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        is_researcher, is_form = scope["path"].startswith("/admin"), scope["method"] == "POST"
-        lane = self.researchers if is_researcher else self.saves if is_form else self.pages
-        headers = dict(scope["headers"])
-        if headers.keys().isdisjoint(LENGTHS):
-            return await lane(scope, receive, send)
+        try:
+            status, headers, body = await self._reply(_environ(scope), receive)
+        except (TimeoutError, ConnectionError):
+            status, headers, body = 408, [(b"connection", b"close")], b""
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
+
+    async def _reply(self, environ: WSGIEnvironment, receive: Any) -> Reply:
+        is_researcher = environ["PATH_INFO"].startswith("/admin")
         # A body is held in memory before anyone is authenticated, so few may be large.
-        declared = int(headers.get(b"content-length", 0))
+        declared = int(environ.get("CONTENT_LENGTH", 0))
         is_upload = (
             is_researcher
             and settings.MAX_VISITOR_BYTES < declared <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-            and f"{settings.SESSION_COOKIE_NAME}=".encode() in headers.get(b"cookie", b"")
+            and f"{settings.SESSION_COOKIE_NAME}=" in environ.get("HTTP_COOKIE", "")
         )
         async with self.uploads if is_upload else nullcontext():
-            try:
-                body = await _body(receive, declared if is_upload else settings.MAX_VISITOR_BYTES)
-            except (TimeoutError, ConnectionError):
-                start = {"status": 408, "headers": [(b"connection", b"close")]}
-                await send({"type": "http.response.start", **start})
-                await send({"type": "http.response.body"})
-                return
+            body = await _body(receive, declared if is_upload else settings.MAX_VISITOR_BYTES)
+            environ["wsgi.input"] = io.BytesIO(body or b"")
+            # `refuse_large_requests` refuses the first of these lengths from anyone.
+            environ["CONTENT_LENGTH"] = str(MAX_DISCARDED_BYTES if body is None else len(body))
+            run = asyncio.get_running_loop().run_in_executor
+            if is_researcher:
+                return await run(self.researchers, self._answer_and_disconnect, environ)
+            lane = self.saves if environ["REQUEST_METHOD"] == "POST" else self.pages
+            return await run(lane, self._answer, environ)
 
-            async def received() -> Any:
-                return {"type": "http.request", "body": body or b""}
+    def _answer(self, environ: WSGIEnvironment) -> Reply:
+        started: list[Any] = []
+        with closing(self.application(environ, lambda *both: started.extend(both))) as response:
+            body = b"".join(response)
+        status, headers = started
+        encoded = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
+        return int(status[:3]), encoded, body
 
-            # `refuse_large_requests` refuses the second length from anyone.
-            length = MAX_DISCARDED_BYTES if body is None else len(body)
-            others = [each for each in scope["headers"] if each[0] not in LENGTHS]
-            whole = scope | {"headers": [*others, (b"content-length", b"%d" % length)]}
-            await lane(whole, received, send)
+    def _answer_and_disconnect(self, environ: WSGIEnvironment) -> Reply:
+        """Keeps no idle connection to the database, since PostgreSQL allows only 100."""
+        try:
+            return self._answer(environ)
+        finally:
+            connections.close_all()
 
 
-def _disconnecting(application: Any, environ: Any, start: Any) -> Iterator[bytes]:
-    """Answers a request and closes its connection, since PostgreSQL allows only 100."""
-    try:
-        with closing(application(environ, start)) as response:
-            yield from response
-    finally:
-        connections.close_all()
+def _environ(scope: Any) -> WSGIEnvironment:
+    """Returns the request as PEP 3333 describes it, without the client's address."""
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "wsgi.url_scheme": "http",
+        "wsgi.errors": sys.stderr,
+    }
+    for name, value in scope["headers"]:
+        if b"_" not in name:  # or it could pose as the header with a hyphen
+            key = name.decode().upper().replace("-", "_")
+            key = key if key in {"CONTENT_LENGTH", "CONTENT_TYPE"} else f"HTTP_{key}"
+            earlier = environ[key] + ("; " if name == b"cookie" else ",") if key in environ else ""
+            environ[key] = earlier + value.decode("latin-1")
+    return environ
 
 
 async def _body(receive: Any, limit: int) -> bytes | None:

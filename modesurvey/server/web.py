@@ -1,5 +1,6 @@
 """The server: uvicorn in several processes that share one socket, and those that work beside it."""
 
+import gc
 import multiprocessing
 import os
 import socket
@@ -79,6 +80,7 @@ def _answer(
     )
     Thread(target=repeat, args=(_see_open_studies, 5), daemon=True).start()
     config.load()
+    gc.freeze()  # so that no collection goes through Django itself again
     ready.send_bytes(b"")
     uvicorn.Server(config).run([listener])
 

@@ -53,7 +53,7 @@ class Pages:
     ) -> HttpResponse:
         return self.show(
             "page",
-            questions=questions,
+            cards=[(each, each.item, str(each.number), each.field(self.run)) for each in questions],
             choices=list(choices(self.study).items()),
             number=number,
             page_count=len(respondent.pages),

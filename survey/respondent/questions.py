@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from django.core.cache import cache
 from django.http import QueryDict
+from django.utils.safestring import mark_safe
 
 from survey.models import Respondent, Study
 from survey.respondent.dealing import showings
@@ -29,6 +30,10 @@ class Question:
     repeat: bool
     choice: str = ""
     unanswered: bool = False
+
+    def field(self, run: str) -> str:
+        """Returns its field's name. An item's name could give away its recipe, or a check."""
+        return f"q{self.number}_{run}"
 
     @property
     def answer(self) -> int | None:
@@ -67,8 +72,8 @@ def _items_at(study: Study, positions: list[int]) -> dict[int, ShownItem]:
     if len(found := cache.get_many(keys.values())) < len(keys):
         rows = study.items.filter(position__in=positions)
         for item in rows.only("study", "position", "role", "question", "picture"):
-            # It compresses to half of what base64 does.
-            picture = "data:image/svg+xml," + quote(item.picture, safe=" =:/,;")
+            # This leaves nothing to escape, and compresses to half of what base64 does.
+            picture = mark_safe("data:image/svg+xml," + quote(item.picture, safe=" =:/,;"))
             found[keys[item.position]] = ShownItem(item.pk, item.role, item.question, picture)
         cache.set_many(found, None)
     return {at: found[key] for at, key in keys.items()}
@@ -78,10 +83,8 @@ def take_choices(study: Study, questions: list[Question], sent: QueryDict) -> bo
     """Returns whether the page is complete. A blank, as from a stale tab, erases nothing."""
     offered, run = choices(study), sent.get("run", "")
     for question in questions:
-        # By number: an item's name may describe its recipe, or give away a check. A page that has
-        # been open since version 0.2 names no run.
-        field = f"q{question.number}"
-        choice = sent.get(f"{field}_{run}") or sent.get(field) or question.choice
+        # A page that has been open since version 0.2 names no run.
+        choice = sent.get(question.field(run)) or sent.get(f"q{question.number}") or question.choice
         question.choice = choice if choice in offered else ""
         question.unanswered = not question.choice and bool(choice or not study.allow_skip)
     # A page without any choice is what the second tap of a double tap sends.
