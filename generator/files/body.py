@@ -7,6 +7,9 @@ from functools import cached_property
 from itertools import filterfalse, islice
 from operator import itemgetter
 
+import numpy as np
+from numpy.typing import NDArray
+
 from generator.errors import InputError, listed
 from generator.files.cells import is_missing
 from generator.files.header import Header
@@ -16,6 +19,8 @@ from generator.files.tables import Block, Row, Table, lines_spanned
 # So many rows at the top and at the bottom are kept whole, since they may be summaries.
 EDGE_ROWS = 8
 SAMPLE_CELLS = 200
+
+Values = NDArray[np.float64]
 
 
 class Body:
@@ -29,7 +34,7 @@ class Body:
         """The number of cells, by line, where it is not the header's."""
         self.notes: list[str] = []
         self._cells: dict[int, list[str]] = {}
-        self._numbers: dict[int, list[float]] = {}
+        self._numbers: dict[int, Values] = {}
         self._marks: dict[int, str] = {}
         top = min(row.line for row in header.rows)
         if above := [row.line for row in table.opening if row.line < top]:
@@ -74,11 +79,11 @@ class Body:
             for at, cells in found.items():
                 some = list(map(str.strip, map(itemgetter(at), block.records)))
                 cells += map(distinct.setdefault, some, some)
-            self.lines.extend(block.lines)
+            self.lines.fromlist(list(block.lines))
             if len(self.lines) > most_rows:
                 raise InputError(f"The table has more than {most_rows:,} rows, the limit.")
             first += block.records[: EDGE_ROWS - len(first)]
-            last = (last + block.records)[-EDGE_ROWS:]
+            last = (last + block.records[-EDGE_ROWS:])[-EDGE_ROWS:]
         for at, record in [*enumerate(first), *enumerate(last, len(self.lines) - len(last))]:
             self.edges[at] = Row(self.lines[at], list(map(str.strip, record)))
         self._cells |= found
@@ -88,10 +93,10 @@ class Body:
             self.load([column])
         return self._cells[column]
 
-    def numbers(self, column: int) -> list[float]:
+    def numbers(self, column: int) -> Values:
         """Returns a number for each row: NaN where it is missing, infinity where it is none."""
         if column not in self._numbers:
-            self._numbers[column] = self.parse(self.cells(column), column)
+            self._numbers[column] = np.array(self.parse(self.cells(column), column))
         return self._numbers[column]
 
     def parse(self, cells: Sequence[str], column: int) -> list[float]:

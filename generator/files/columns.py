@@ -81,7 +81,7 @@ def read_column(table: Table, reference: str | None, limit: int) -> Column:
 
 def measurements(body: Body, column: int, rows: range) -> NDArray[np.float64]:
     """Returns the numbers in these rows, with NaN for a missing one. Other text is refused."""
-    values = np.array(body.numbers(column))[rows.start : rows.stop]
+    values = body.numbers(column)[rows.start : rows.stop].copy()
     if len(faulty := np.flatnonzero(np.isinf(values))):
         cell = body.cells(column)[row := rows[faulty[0]]]
         if is_number(cell) and np.isinf(number_in(cell) or 0):

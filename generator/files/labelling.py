@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice, repeat
 from operator import add
 
@@ -14,71 +14,80 @@ from numpy.typing import NDArray
 from generator.files.body import Body
 from generator.files.cells import is_missing, name_key
 from generator.files.numbers import is_number
-from generator.files.tables import LINE_END, Block, lines_spanned, text_lines
+from generator.files.tables import BLOCK_ROWS, LINE_END, csv_reader, text_lines
 from generator.files.writing import safe_value
 
-# In cells joined by NUL, the start of one that a spreadsheet might run. Plain numbers pass.
-RISKY = re.compile(r"\0(?:[=@\s]|[+-](?!(?:\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?)?\0))")
+PLAIN_NUMBER = r"(?:\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?)?"
 
 
 def labelled_table(
     body: Body, title: str, rows: NDArray[np.intp], labels: NDArray[np.intp], tabs: bool = False
 ) -> Iterator[bytes]:
     """Yields the table from its header down, with these rows' labels. The labels count from 1."""
-    numbers = np.zeros(len(body.lines), dtype=np.intp)
-    numbers[rows] = labels
-    names = ["", *map(str, range(1, labels.max() + 1))]
-    header, writer = body.header, _RowWriter(body, tabs)
-    taken = set(map(name_key, header.row.cells))
+    table, header = body.table, [row for row in body.header.rows if row.line]
+    taken = set(map(name_key, body.header.row.cells))
     titles = chain([title], (f"{title}_{number}" for number in count(2)))
-    title = next(each for each in titles if each not in taken)
+    names = ["", *map(str, range(1, labels.max() + 1)), next(t for t in titles if t not in taken)]
+    chosen = np.zeros(len(header) + len(body.lines), dtype=np.intp)
+    chosen[0] = len(names) - 1 if header else 0
+    chosen[rows + len(header)] = labels
 
-    encode = codecs.getincrementalencoder(body.table.encoding)().encode
-    yield encode("\ufeff" if body.table.has_bom else "")
-    for row in header.rows if header.row.line else ():
-        label = title if row is header.row else ""
-        yield encode(writer.text(Block([row.line], [row.cells]), [label]))
-    done = 0
-    for block in body.blocks():
-        own = numbers[done : (done := done + len(block.records))].tolist()
-        yield encode(writer.text(block, list(map(names.__getitem__, own))))
+    separator = table.separator or ","
+    if table.separator and body.header.width == 1:
+        separator = ";" if b"," in table.utf8 else ","
+    line_end = LINE_END.search(next(text_lines(table.utf8), ""))
+    is_copy = table.separator and (separator == "\t" or not tabs)
+    separator = "\t" if tabs else separator
+    endings = [separator + name + (line_end[0] if line_end else "\n") for name in names]
+    if is_copy:
+        parts = _copied_rows(body, [*(row.line for row in header), *body.lines], separator)
+    else:
+        records = chain([[row.cells for row in header]], (each.records for each in body.blocks()))
+        parts = ([_written(record, separator) for record in some] for some in records)
+
+    encode = codecs.getincrementalencoder(table.encoding)().encode
+    yield encode("\ufeff" if table.has_bom else "")
+    own_endings = map(endings.__getitem__, chosen.tolist())
+    for part in parts:
+        yield encode("".join(map(add, part, own_endings)))
 
 
-class _RowWriter:
-    """Copies each row as it was written, and writes it anew only where that cannot be done."""
+def _copied_rows(body: Body, lines: list[int], separator: str) -> Iterator[Iterable[str]]:
+    """Yields the rows on these lines as the user wrote them, in blocks and without line ends."""
+    width, own_separator = body.header.width, body.table.separator
+    source = islice(text_lines(body.table.utf8), lines[0] - 1, None)
+    # This finds every cell that a spreadsheet might run, and few others.
+    end = rf"[{separator}\r\n]"
+    risky = re.compile(
+        rf'[=@+-](?<!\w.)(?!(?<=[+-])(?:(?<!".){PLAIN_NUMBER}{end}|{PLAIN_NUMBER}"{end}))'
+    )
+    for at in range(0, len(lines), BLOCK_ROWS):
+        some, following = lines[at : at + BLOCK_ROWS], lines[at + BLOCK_ROWS : at + BLOCK_ROWS + 1]
+        written = list(islice(source, following[0] - some[0] if following else None))
+        is_even = len(written) == len(some) and body.uneven.keys().isdisjoint(some)
+        if is_even and not risky.search("".join(written)):
+            yield map(str.rstrip, written, repeat("\r\n"))
+            continue
+        reader, texts, start = csv_reader(written, own_separator), {}, 0
+        for record in reader:
+            text = "".join(written[start : reader.line_num])
+            cells = [own_separator.join(record)] if width == 1 else record[:width]
+            cells += [""] * (missing := width - len(cells))
+            if len(record) > width > 1 or (
+                risky.search(text) and list(map(_safe_cell, cells)) != cells
+            ):
+                text, missing = _written(cells, separator), 0
+            texts[some[0] + start], start = (
+                text.rstrip("\r\n") + separator * missing,
+                reader.line_num,
+            )
+        yield map(texts.__getitem__, some)
 
-    def __init__(self, body: Body, tabs: bool) -> None:
-        table, self.body = body.table, body
-        self.source, self.next_line = text_lines(table.utf8), 1
-        self.separator = table.separator or ","
-        if table.separator and body.header.width == 1:
-            self.separator = ";" if b"," in table.utf8 else ","
-        self.can_copy = bool(table.separator) and not (tabs and self.separator != "\t")
-        self.separator = "\t" if tabs else self.separator
-        ending = LINE_END.search(next(text_lines(table.utf8), ""))
-        self.ending = ending[0] if ending else "\n"
 
-    def text(self, block: Block, labels: Sequence[str]) -> str:
-        first, stop = self.next_line, block.lines[-1] + lines_spanned(block.records[-1])
-        written, self.next_line = list(islice(self.source, stop - first)), stop
-        endings = {label: f"{self.separator}{label}{self.ending}" for label in set(labels)}
-        is_plain = self.can_copy and not RISKY.search("\0".join(chain([""], *block.records, [""])))
-        uneven = self.body.uneven
-        if is_plain and len(written) == len(labels) and not any(map(uneven.get, block.lines)):
-            copies = map(str.rstrip, written, repeat("\r\n"))
-            return "".join(map(add, copies, map(endings.__getitem__, labels)))
-        text = []
-        for line, record, label in zip(block.lines, block.records, labels, strict=True):
-            safe = record if is_plain else list(map(_safe_cell, record))
-            if self.can_copy and safe == record and uneven.get(line, 0) <= len(record):
-                own = written[line - first : line - first + lines_spanned(record)]
-                padding = self.separator * (len(record) - uneven.get(line, len(record)))
-                text.append("".join(own).rstrip("\r\n") + padding + endings[label])
-            else:
-                # With this ending, the csv module quotes either kind of line break.
-                csv.writer(row := io.StringIO(), delimiter=self.separator).writerow([*safe, label])
-                text.append(row.getvalue().removesuffix("\r\n") + self.ending)
-        return "".join(text)
+def _written(cells: list[str], separator: str) -> str:
+    # With its usual line end, the csv module quotes either kind of line break.
+    csv.writer(text := io.StringIO(), delimiter=separator).writerow([*map(_safe_cell, cells), ""])
+    return text.getvalue().removesuffix(f"{separator}\r\n")
 
 
 def _safe_cell(cell: str) -> str:

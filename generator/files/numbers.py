@@ -67,13 +67,11 @@ def are_numbers(cells: Iterable[str]) -> bool:
 def parse_numbers(cells: Sequence[str], mark: str) -> list[float]:
     """Returns each cell's number: NaN if it is missing, infinity if it is unlike the others."""
     # Where only these characters occur, `float` accepts what the pattern does, and far faster.
-    plain = list(map(USUAL_BLANKS.get, cells, cells))
-    if not "".join(plain).encode().translate(None, f"0123456789eE+-na{mark}".encode()):
-        convert = cache(float) if len(set(plain[:1000])) < 500 else float
+    text = "\0".join(map(USUAL_BLANKS.get, cells, cells))
+    if not text.encode().translate(None, f"\0{mark}0123456789eE+-na".encode()):
+        convert = cache(float) if len(set(cells[:1000])) < 500 else float
         with suppress(ValueError):
-            return list(
-                map(convert, plain if mark == "." else (c.replace(",", ".") for c in plain))
-            )
+            return list(map(convert, text.replace(",", ".").split("\0")))
     read = {cell: _number_and_unit(cell, mark) for cell in dict.fromkeys(cells)}
     units = Counter(found[1] for found in read.values() if found and found[1])
     unit = max(units, key=units.__getitem__, default="")

@@ -1,15 +1,16 @@
 """Finding the rows of totals and averages at the top or the bottom of a table."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
-from statistics import fmean, median
+from typing import Any
+
+import numpy as np
 
 from generator.errors import InputError, listed
-from generator.files.body import EDGE_ROWS, Body
+from generator.files.body import EDGE_ROWS, Body, Values
 from generator.files.cells import is_missing
 from generator.files.numbers import is_number
 
@@ -36,6 +37,8 @@ FEWEST_ROWS = 5
 MISFIT = 30
 # In a longer table, the columns in use are evidence enough, and the others slow to read.
 SHORT_TABLE = 5000
+
+Statistic = Callable[[Values], Any]
 
 
 def find_summaries(body: Body, used: Sequence[int]) -> range:
@@ -83,7 +86,7 @@ class _Candidate:
         """Whether it is a count, a spread or an extreme. Max may also be somebody's name."""
         label = next(filter(STATISTIC.fullmatch, self.labels), "")
         return (
-            any(self.fits(len, min, max))
+            any(self.fits(len, np.min, np.max))
             if 0 < len(label) < 4 and label[0] in "MN"
             else bool(label)
         )
@@ -111,20 +114,20 @@ class _Candidate:
             )
         return False
 
-    def fits(self, *statistics: Callable[[list[float]], float]) -> list[bool]:
+    def fits(self, *statistics: Statistic) -> list[bool]:
         """Tells for each column whether the row has one of these statistics of the inner rows."""
         return [
             any(abs(value - each(others)) <= _rounding(value) for each in statistics)
-            or (sum in statistics and _is_sum(value, others))
+            or (np.sum in statistics and _is_sum(value, others))
             for value, others in self._comparisons()
         ]
 
     @property
     def fits_its_label(self) -> bool:
         if TOTALS_IN_TEXT.search(self.label):  # it may have shares or ratios in some columns
-            fits = self.fits(sum, fmean)
+            fits = self.fits(np.sum, np.mean)
             return 2 * sum(fits) > len(fits)
-        average = median if "dian" in self.label.casefold() else fmean
+        average: Statistic = np.median if "dian" in self.label.casefold() else np.mean
         fits = self.fits(average) if self.label else []
         return bool(fits) and all(fits[: len(self.used)])
 
@@ -146,7 +149,7 @@ class _Candidate:
         is_few = len(self.inner) < FEWEST_ROWS and telling < 3
         return max(min(as_sum, as_mean), SURE if is_few else 0)
 
-    def _comparisons(self) -> Iterator[tuple[float, list[float]]]:
+    def _comparisons(self) -> Iterator[tuple[float, Values]]:
         """Yields the row's number in each column, with the inner rows' numbers in that column."""
         columns = [at for at in self.used if is_number(self.row.cell(at))]
         if len(self.body.lines) <= SHORT_TABLE:
@@ -155,9 +158,10 @@ class _Candidate:
         for column in dict.fromkeys(columns):
             with suppress(InputError):  # an unclear column is refused only if it is used
                 numbers = self.body.numbers(column)
-                others = list(filter(math.isfinite, numbers[self.inner.start : self.inner.stop]))
-                if others and math.isfinite(numbers[self.at]):
-                    yield numbers[self.at], others
+                value, others = float(numbers[self.at]), numbers[self.inner.start : self.inner.stop]
+                # The sum of larger numbers might overflow.
+                if abs(value) < 1e290 and len(others := others[np.abs(others) < 1e290]):
+                    yield value, others
 
 
 def _rounding(value: float) -> float:
@@ -166,30 +170,33 @@ def _rounding(value: float) -> float:
     return 0.5 * 10.0**-decimals + 1e-12 * abs(value)
 
 
-def _is_sum(value: float, others: list[float]) -> bool:
+def _is_sum(value: float, others: Values) -> bool:
     # The rows are often shown rounded, and their total is that of the unrounded numbers.
-    return abs(value - sum(others)) <= _rounding(value) + 0.01 * abs(value)
+    return abs(value - float(others.sum())) <= _rounding(value) + 0.01 * abs(value)
 
 
-def _chance_of_sum(value: float, others: list[float]) -> float:
+def _chance_of_sum(value: float, others: Values) -> float:
     if not _is_sum(value, others):
         return MISFIT
-    miss, largest = max(_rounding(value), abs(value - sum(others))), max(map(abs, others))
+    miss, largest = (
+        max(_rounding(value), abs(value - float(others.sum()))),
+        float(np.abs(others).max()),
+    )
     if abs(value) > 2 * largest > 0:
         return min(1, 4 * miss / abs(value)) * (largest / value) ** 4
-    if min(others) >= 0:
+    if others.min() >= 0:
         # In a doubling series, too, each value is the sum of those before it.
         return 0.1 if value > largest else 1
     return _chance_within(miss, value, others)
 
 
-def _chance_of_mean(value: float, others: list[float]) -> float:
-    if abs(value - sum(others) / len(others)) > (rounding := _rounding(value)):
+def _chance_of_mean(value: float, others: Values) -> float:
+    if abs(value - others.mean()) > (rounding := _rounding(value)):
         return MISFIT
-    is_finer = not value.is_integer() and all(map(float.is_integer, others))
+    is_finer = not value.is_integer() and not (others % 1).any()
     return _chance_within(rounding, value, others) * (0.01 if is_finer else 1)
 
 
-def _chance_within(miss: float, value: float, others: list[float]) -> float:
-    spread = max(others) - min(others)
+def _chance_within(miss: float, value: float, others: Values) -> float:
+    spread = float(np.ptp(others))
     return 1 if value in others or not spread else min(1, 16 * miss / spread)

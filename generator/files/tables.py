@@ -5,11 +5,12 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate, count, islice, pairwise
+from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
@@ -95,6 +96,10 @@ def text_lines(utf8: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline="")
 
 
+def csv_reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
 def lines_spanned(cells: list[str]) -> int:
     return 1 + len(LINE_END.findall(" ".join(cells)))
 
@@ -126,7 +131,7 @@ def _rows(blocks: Iterator[Block]) -> Iterator[Row]:
 
 
 def _text_blocks(utf8: bytes, separator: str, size: int = BLOCK_ROWS) -> Iterator[Block]:
-    reader = csv.reader(text_lines(utf8), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv_reader(text_lines(utf8), separator)
     while True:
         start, problem = reader.line_num + 1, None
         records: list[list[str]] = []

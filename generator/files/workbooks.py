@@ -91,7 +91,9 @@ def _old_workbook(file: UserFile) -> tuple[list[str], Callable[[str], Records]]:
 def _as_text(value: object) -> str:
     if isinstance(value, CellError):
         return value.value
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return (
+        repr(value).removesuffix(".0") if isinstance(value, float) else str(value).replace("\0", "")
+    )
 
 
 def _holds_table(records: Records) -> bool:

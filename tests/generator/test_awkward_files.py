@@ -19,6 +19,8 @@ from generator.errors import InputError
 from modesurvey import agreement
 from tests.support import form_of, records, text_of
 
+pytestmark = pytest.mark.django_db
+
 STREAM = np.random.default_rng(0)
 SIZES = pd.DataFrame(
     {

@@ -1,6 +1,7 @@
 """Each kind of habit in other languages, places and layouts, and the look-alikes that are data."""
 
 import codecs
+import csv
 import datetime
 import io
 import random
@@ -213,6 +214,22 @@ def test_an_old_workbook_with_a_date_an_error_and_a_far_cell():
     assert (last.line, last.cell(255)) == (65536, "True")
     with pytest.raises(InputError, match="not a readable workbook"):
         table_of(content.getvalue()[:700])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_cell_of_a_labelled_table_is_a_formula_and_all_others_are_unchanged(seed):
+    stream = random.Random(seed)
+    formulas = ["=1", "@a", "-1+2", "+a", "-1,2+a", '-1"a']
+    harmless = ["-1", "-1,5", "-", "a-b", "a = b", "-5%", "two\nlines", ""]
+    rows = [[stream.choice(harmless[: seed + 1]), "1"] for _ in range(1200)]
+    rows[stream.randrange(1200)][0] = formula = formulas[seed % len(formulas)]
+    quoting = stream.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+    csv.writer(text := io.StringIO(), quoting=quoting).writerows([["n", "x"], *rows])
+    column = column_of(text.getvalue())
+    written = b"".join(labelled_table(column.body, "s", column.rows, column.rows + 1)).decode()
+    assert list(csv.reader(io.StringIO(written)))[1:] == [
+        ["'" * (cell == formula) + cell, "1", str(at)] for at, (cell, _) in enumerate(rows, 1)
+    ]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
