@@ -13,14 +13,12 @@ from generator.errors import InputError, listed
 from generator.files.body import Body
 from generator.files.cells import MISSING_CODES, missing_among, name_key, squashed
 from generator.files.header import Header, find_header, is_sequence
-from generator.files.long_tables import LONG_TITLES, long_columns, pivot
+from generator.files.long_tables import pivot
 from generator.files.numbers import is_number
 from generator.files.summaries import SUMMARY, find_summaries
 from generator.files.tables import Row, Table
+from generator.files.titles import LONG_TITLES, NAMES, REMARKS, ROWS_NAMES, long_columns
 
-ROWS_NAMES = re.compile(f"{LONG_TITLES['respondent']}|{LONG_TITLES['item']}")
-NAMES = re.compile(f"{ROWS_NAMES.pattern}|id|nr|name|case|index|unnamed0|timestamp")
-REMARKS = re.compile(r"remarks?|comments?|notes|(be|an)merkung(en)?|kommentare?|commentaires?")
 # These may stand for "no answer" as well as for a category, such as "other".
 DOUBTFUL_CODES = {-9, -77, -88, -98, 77, 88, 98, 99, 999, 9999}
 
@@ -55,7 +53,6 @@ def read_ratings(
         f"Line {first} is {'the header' if header.row.line else 'data, not a header'}."
     )
     body.load(columns, MAX_CELLS // header.width)
-    body.refuse_short_rows(max(at + 1 for at in columns if header.row.cell(at)))
     ignored = set(map(header.find, ignore or ()))
     titled = {at for at in columns if _has_title_of_names(header, at)} if ignore is None else set()
     data = find_summaries(body, [at for at in columns if at not in ignored | titled] or columns)
@@ -65,6 +62,8 @@ def read_ratings(
         body.notes.append(f"Not read as ratings: {listed(map(header.title, sorted(ignored)))}.")
     if not data or not (kept := [at for at in columns if at not in ignored]):
         raise InputError("The table has no ratings.")
+    remarks = {line for line, count in body.uneven.items() if count <= kept[0]}
+    body.refuse_short_rows(max(at + 1 for at in columns if header.row.cell(at)), remarks)
     ratings = list(zip(*_labels(body, kept, data, order), strict=True))
     _refuse_second_header(body, ratings, data)
     return RatingsFile(ratings, body.notes_on(kept))
@@ -76,10 +75,7 @@ def _header(table: Table, exists: bool | None, long: Sequence[str] | None) -> He
     uses = Counter(each for row in table.opening for each in set(map(key, row.cells)) if each)
 
     def recognise(row: Row) -> float:
-        if long:
-            return set(map(key, long)) <= set(map(key, row.cells))
-        is_named = NAMES.fullmatch(squashed(row.cells[0])) and all(row.cells[:2])
-        return bool(is_named and uses[key(row.cells[0])] == 1 and len(row.cells) > 1)
+        return bool(long) and set(map(key, long or ())) <= set(map(key, row.cells))
 
     header = find_header(
         table.opening, lambda c: is_number(c) or uses[key(c)] > 1, recognise, exists
@@ -167,6 +163,7 @@ def _without_ratings(
     rated = [entries for at, entries in enumerate(distinct) if entries and at not in titled]
     numeric = sum(any(each[0].isdigit() for each in entries) for entries in rated)
     sharing = sum(any(spread[each] > 1 for each in entries) for entries in rated)
+    kinds = Counter(map(_kind, header.row.cells))
     for at, (entries, cells) in enumerate(zip(distinct, columns, strict=True)):
         title, filled = header.row.cell(at), sum(map(bool, cells))
         if ROWS_NAMES.fullmatch(squashed(title)) and 2 * len(entries) <= filled > 0:
@@ -180,23 +177,29 @@ def _without_ratings(
         own = {each for each in entries if spread[each] == 1}
         is_text = not any(map(is_number, entries))
         is_apart = header.width > 1 and len(own) > 2 - is_text and 2 * len(own) > len(entries)
-        is_foreign = is_text and own == entries and bool(own) and order is None
-        is_last = not any(distinct[at + 1 :]) if is_foreign else False
-        if (is_apart and (at == 0 or (is_foreign and len(own) == len(cells) > 2))) or (
-            is_foreign and 2 * numeric > len(rated) and not any(each[0].isdigit() for each in own)
-        ):
+        # Raters may all agree on a rare label, but then its title is like those of other items.
+        is_foreign = is_text and own == entries and bool(own) and kinds[_kind(title)] == 1
+        is_foreign = is_foreign and order is None
+        is_names = is_apart and (at == 0 or (is_foreign and len(own) == len(cells) > 2))
+        has_digits = any(each[0].isdigit() for each in own)
+        if is_names or (is_foreign and 2 * numeric > len(rated) and not has_digits):
             found.add(at)
         elif (
             is_apart
             or SUMMARY.fullmatch(title)
             or (at == 0 and len(cells) > 2 and is_sequence(cells))
-            or (is_foreign and (is_last or at == 0) and sharing == len(rated) - 1 > 1)
+            or (is_foreign and sharing == len(rated) - 1 > 1)
         ):
             raise InputError(
                 f"Column {title!r} does not look like ratings. Name every column that holds none "
                 "with --ignore, or give --ignore alone if all hold ratings."
             )
     return found
+
+
+def _kind(title: str) -> str:
+    """Returns the title without its number or letter, so that Q1 and Q2 are of one kind."""
+    return re.sub(r"\d+|(?<![^\W\d_])[^\W\d_]$", "#", title)
 
 
 def _refuse_second_header(

@@ -28,9 +28,9 @@ class UserFile:
         """Returns the text without its byte-order mark, and the name of its encoding."""
         from bs4 import UnicodeDammit  # slow to load, and most commands decode nothing
 
-        if encoding:
+        if encoding or not self.content:
             try:
-                text = self.content.decode(encoding)
+                text = self.content.decode(encoding or "utf-8")
             except (LookupError, ValueError) as error:
                 raise InputError(f"{self.name} cannot be read with --encoding: {error}.") from None
         else:

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from generator.errors import InputError, listed
-from generator.files.cells import is_missing, name_key
+from generator.files.cells import is_missing, name_key, squashed
 from generator.files.numbers import are_numbers, is_number, number_in
 from generator.files.tables import Row
+from generator.files.titles import NAMES
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰€$£]|°\w?|[kcmµμn]?(m[²³23]?|g|s|l|L|mol|Hz|Pa|V|W)(/\w+)?"
     r"|min|h|years?|days?|seconds|units?|EUR|USD"
 )
 # Such as "about 5", "<0.1" or "#DIV/0!", which is neither a title nor a unit.
-SPOILT_VALUE = re.compile(r"(^|[\s<>~≈])\d|^#")
+SPOILT_VALUE = re.compile(r"(^|[\s<>~≈])\d|^#|^[+-]?(?i:inf(inity)?|∞)$")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,10 @@ def find_header(
     for at, row in enumerate(opening):
         if best < 1 and (score := recognise(row)) > best:
             found, best = at, score
-    if found is None and exists:
+    corners = [squashed(row.cells[0]) for row in opening]
+    corner = "" if is_value(opening[full].cells[0]) else corners[full]
+    # Beside a title such as "id", even numbers are titles.
+    if found is None and (exists or (NAMES.fullmatch(corner) and corners.count(corner) == 1)):
         found = full
     if found is None or exists is False:
         width = max(len(row.cells) for row in opening)
@@ -139,11 +143,14 @@ def _is_preamble(opening: list[Row], index: int) -> bool:
 
 
 def _numbers_columns(rows: list[Row]) -> bool:
-    """Tells whether the first row numbers the columns, by years or as pandas does: ,0,1,2."""
+    """Tells whether the first row numbers the columns, in even steps or as pandas does: ,0,1,2."""
     first, *below = rows
     start = next((at for at, cell in enumerate(first.cells) if is_number(cell)), len(first.cells))
     titles = list(filter(None, first.cells[start:]))
-    if not (below and titles and is_sequence(titles)):
+    if not (below and titles and all(re.fullmatch("[0-9]{1,9}", title) for title in titles)):
+        return False
+    steps = {int(later) - int(earlier) for earlier, later in pairwise(titles)}
+    if not (steps <= {1} or (len(titles) > 2 and len(steps) == 1 and min(steps) > 0)):
         return False
     if start and not first.cells[0] and titles[0] == "0" and all(row.cells[0] for row in below):
         return True
@@ -156,7 +163,9 @@ def _numbers_columns(rows: list[Row]) -> bool:
     numbers = [number_in(cell) for row in below for cell in row.cells[start:] if cell]
     unseen = {float(title) for title in titles} - set(numbers)
     are_years = len(unseen) == len(titles) and 1900 <= int(titles[0]) <= 2100
-    over_a_scale = len(titles) > 2 and bool(unseen) and 2 * len(set(numbers)) <= len(numbers)
+    over_a_scale = (
+        len(titles) > 2 and steps == {1} and bool(unseen) and 2 * len(set(numbers)) <= len(numbers)
+    )
     return len(titles) > 1 and (over_decimals or are_years or over_a_scale)
 
 

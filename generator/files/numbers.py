@@ -97,7 +97,7 @@ def shown_mark(cells: Iterable[str]) -> str:
 def decimal_mark(
     cells: Sequence[str], separator: str = "", of_table: Callable[[], set[str]] = set
 ) -> tuple[str, str]:
-    """Returns a column's decimal mark, and a note if it took a doubtful mark for thousands.
+    """Returns a column's decimal mark, and a note if the numbers alone left it open.
 
     The column decides if it can, then the marks `of_table` in other columns, then the separator.
     """
@@ -112,12 +112,15 @@ def decimal_mark(
     sign = "," if "," in example else "."
     name = "comma" if sign == "," else "point"
     shown = of_table()
-    if not (mark := shown.pop() if len(shown) == 1 else _likely_mark(text, sign, separator)):
+    if not (mark := min(shown) if len(shown) == 1 else _likely_mark(text, sign, separator)):
         raise InputError(
             f"the {name} in {example!r} may mark decimals or thousands. Save the numbers without "
             "thousands separators or, if these are decimals, add a 0 to the end of one."
         )
-    return mark, "" if mark == sign else f"the {name} in {example} is read as marking thousands."
+    if mark == sign and (shown or separator in {",", ";"}):
+        return mark, ""
+    marks = "decimals" if mark == sign else "thousands"
+    return mark, f"the {name} in {example} is read as marking {marks}."
 
 
 def _likely_mark(text: str, sign: str, separator: str) -> str:

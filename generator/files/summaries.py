@@ -57,6 +57,10 @@ def find_summaries(body: Body, used: Sequence[int]) -> range:
                 break
     if lines := [*body.lines[: rows.start], *body.lines[rows.stop :]]:
         body.notes.append(f"Left out as a summary of the other rows: line {listed(lines, 16)}.")
+    if 0 < len(rows) <= SHORT_TABLE:
+        names = body.cells(0)
+        if lines := [body.lines[row] for row in rows if TOTAL.fullmatch(names[row])]:
+            body.notes.append(f"Kept as data, though called a total: line {listed(lines)}.")
     return rows
 
 
@@ -100,8 +104,7 @@ class _Candidate:
     def is_summary(self, is_top: bool, depth: int) -> bool:
         if self.fits_its_label or self.chance < SURE:
             return True
-        line, first = self.row.line, min(self.used)
-        is_in_front = self.label in self.row.cells[: first + 1]
+        line, is_in_front = self.row.line, self.label == next(filter(None, self.row.cells), "")
         if self.label and (TOTAL.fullmatch(self.label) or (is_in_front and not is_top)):
             raise InputError(
                 f"Line {line} looks like a summary ({self.label!r}), but its numbers do not follow "

@@ -8,9 +8,10 @@ from operator import itemgetter
 from generator.errors import InputError, listed
 from generator.files.body import Body
 from generator.files.cells import name_key
-from generator.files.long_tables import LONG_TITLES, pivot
+from generator.files.long_tables import pivot
 from generator.files.summaries import find_summaries
 from generator.files.tables import Table
+from generator.files.titles import LONG_TITLES
 from survey.bulk import MAX_ANSWERS, Person, check_size
 from survey.exclusion import checks_of, reasons, reasons_so_far
 from survey.imports.layout import Hints, Layout, UnclearColumns, find_layout

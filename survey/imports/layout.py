@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from generator.errors import InputError, listed
 from generator.files.cells import name_key
 from generator.files.header import Header, find_header
-from generator.files.long_tables import LONG_TITLES, long_columns
 from generator.files.tables import Row
+from generator.files.titles import LONG_TITLES, long_columns
 from survey.imports.extra_columns import columns_beside
 from survey.imports.matching import Matches, match
 from survey.imports.platforms import header_at

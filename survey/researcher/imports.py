@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from generator.errors import InputError, counted
-from generator.files.long_tables import LONG_TITLES
+from generator.files.titles import LONG_TITLES
 from survey.imports.answer_file import AnswerReader
 from survey.imports.earlier import Earlier, compare
 from survey.imports.layout import Hints, Layout, UnclearColumns

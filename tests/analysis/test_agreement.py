@@ -204,6 +204,20 @@ def test_the_same_table_saved_in_other_ways(from_file, content, options):
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,a,b,c\nx,y,n,odd\ny,y,y,odd\nz,n,n,odd\n",
+        "id,a,b,c\nx,poor,good,poor\ny,good,good,poor\nz,average,poor,good\nSource: us",
+        "id,a,b,c\nx,1,1,1\ny,1,2,1\nz,2,3,2\n",
+        "id,a,b,c\nx,1,1,1\ny,3,3,3\nz,2,2,2\n",
+    ],
+    ids=["a rare label", "average is a label", "a sum by chance", "a mean by chance"],
+)
+def test_a_true_rater_or_item_is_not_left_out(from_file, text):
+    assert "3 raters and 3 items" in from_file(text)
+
+
 def test_a_minus_is_a_rating_beside_a_plus_or_in_the_order(from_file):
     text = "id,a,b\nx,+,-\ny,+,-\nz,-,?\n"
     assert json.loads(from_file(text, "--json"))["categories"] == ["+", "-"]
@@ -221,7 +235,7 @@ def test_the_command_says_which_way_it_read_the_table(from_file):
     [
         ("1,2,3\n1,2,3\n3,2,1\n", "--header or --no-header"),
         ("a,b\n1,1\n2,3\n3,2\n", "Column 'a' does not look like ratings"),
-        ("id,a,b,c\nx,y,n,ok\ny,y,y,ok\nz,n,n,ok\n", "Column 'c' does not look like"),
+        ("id,a,Uwagi,b\nx,y,ok,n\ny,y,ok,y\nz,n,ok,n\n", "Column 'Uwagi' does not look like"),
         (FRAME.to_csv() + "v,1,2\n", "Line 6 has 3 cells"),
         (FRAME.to_csv() + "Mean,3,2,3,1,3\n", "summary"),
         ("rater,item,rating\na,x,1\na,x,2\n", "Line 3.*before"),

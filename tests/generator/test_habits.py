@@ -143,6 +143,7 @@ def test_a_value_that_happens_to_be_a_sum_or_mean_stays(values):
 
 def test_a_doubtful_row_is_kept_and_mentioned():
     assert "Line 5 equals the sum" in column_of("x\n120\n130\n150\n400").notes[0]
+    assert "called a total: line 4" in column_of("n,x\na,5\nb,7\nSubtotal,12\nc,1").notes[0]
 
 
 def test_no_row_of_random_tables_is_taken_for_a_summary():
@@ -174,6 +175,14 @@ def test_the_header_is_found_among_titles_and_units(top):
     body = numeric_body(table_of(top + ROWS))
     assert body.header.row.cells == ["name", "x", "y"] and body.notes
     assert read_matrix(body).values.T.tolist() == [X, Y]
+
+
+@pytest.mark.parametrize(
+    "titles", ["probe,400,450,500", "id,0.5,2,9", ",0,1,2", "who,2024,2025,2026"]
+)
+def test_numbers_may_be_titles(titles):
+    matrix = read_matrix(numeric_body(table_of(f"{titles}\na,1.5,2,3\nb,4.5,5,7")))
+    assert matrix.values.tolist() == [[1.5, 2, 3], [4.5, 5, 7]]
 
 
 def test_a_code_is_missing_only_where_no_value_is_near_it():

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from generator.errors import InputError
-from generator.files.long_tables import LONG_TITLES
+from generator.files.titles import LONG_TITLES
 from survey.imports.answer_file import AnswerReader
 from survey.imports.earlier import compare
 from survey.imports.layout import Hints
