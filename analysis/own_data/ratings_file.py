@@ -11,10 +11,10 @@ from itertools import chain
 from analysis.agreement.labels import MAX_CELLS, STRAY, Label, stray_texts
 from generator.errors import InputError, listed
 from generator.files.body import Body
-from generator.files.cells import MISSING_CODES, missing_among, name_key, squashed
+from generator.files.cells import MISSING_CODES, missing_among, name_key, squashed, usual_spellings
 from generator.files.header import Header, find_header, is_sequence
 from generator.files.long_tables import pivot
-from generator.files.numbers import is_number
+from generator.files.numbers import is_number, number_in
 from generator.files.summaries import SUMMARY, find_summaries
 from generator.files.tables import Row, Table
 from generator.files.titles import LONG_TITLES, NAMES, REMARKS, ROWS_NAMES, long_columns
@@ -112,7 +112,8 @@ def _labels(
     cells = [body.cells(at)[data.start : data.stop] for at in columns]
     uses = Counter(chain(*cells))
     numbers = zip(uses, body.parse(list(uses), columns[0]), strict=True)
-    label: dict[str, Label | None] = {c: n if math.isfinite(n) else name_key(c) for c, n in numbers}
+    spelling = usual_spellings(uses)
+    label: dict[str, Label | None] = {c: n if math.isfinite(n) else spelling[c] for c, n in numbers}
     ordered = set(map(name_key, order or ()))
     blanks = missing_among(uses) | _missing_codes(label.items(), ask=order is None)
     blanks = {cell for cell in blanks if name_key(cell) not in ordered}
@@ -154,11 +155,12 @@ def _without_ratings(
     body: Body, data: range, titled: set[int], order: Sequence[str] | None
 ) -> set[int]:
     """Returns the columns with such a title, or whose entries occur in no other column."""
-    header, key, found = body.header, cache(name_key), set(titled)
+    header, found = body.header, set(titled)
     columns = [body.cells(at)[data.start : data.stop] for at in range(header.width)]
-    distinct = [{key(cell).removesuffix(".0") for cell in set(cells)} for cells in columns]
-    blanks = missing_among(set(chain(*distinct)))
-    distinct = [entries - blanks for entries in distinct]
+    key = usual_spellings(Counter(chain(*map(set, columns))))
+    key |= {cell: repr(number_in(cell)) for cell in key if is_number(cell)}
+    blanks = missing_among(key)
+    distinct = [{key[cell] for cell in set(cells) - blanks} for cells in columns]
     spread = Counter(chain(*distinct))
     rated = [entries for at, entries in enumerate(distinct) if entries and at not in titled]
     numeric = sum(any(each[0].isdigit() for each in entries) for entries in rated)

@@ -56,7 +56,8 @@ class Body:
                 filled = {
                     line: record if len(record) == width else self._fitted(record, width, line)
                     for line, record in zip(lines, records, strict=True)
-                    if line > last.line and "".join(record).strip()
+                    # Pasted text may end with the backticks of a code block.
+                    if line > last.line and "".join(record).strip().strip("`")
                 }
                 lines, records = list(filled), list(filled.values())
             if not lines:

@@ -1,6 +1,8 @@
 """How the text of cells is compared, and which texts mean that a value is missing."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Collection
 
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
@@ -15,12 +17,23 @@ MISSING_CODES = (-99, -999, -9999)
 
 def name_key(text: str) -> str:
     """Returns the text without letter case, extra spaces or a leading ', for comparing names."""
-    return " ".join(text.casefold().split()).lstrip("'")
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split()).lstrip("'")
 
 
 def squashed(title: str) -> str:
     """Returns only the letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", title.casefold())
+
+
+def usual_spellings(labels: Counter[str]) -> dict[str, str]:
+    """Maps each label to the `name_key` of its commonest spelling, as "Low." is to "low"."""
+    usual: dict[str, str] = {}
+    return {
+        label: usual.setdefault(
+            name_key(unicodedata.normalize("NFKC", label)).rstrip("."), name_key(label)
+        )
+        for label, _ in labels.most_common()
+    }
 
 
 def is_missing(cell: str) -> bool:

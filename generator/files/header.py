@@ -173,6 +173,8 @@ def _holds_units(row: Row, below: list[Row], is_value: Callable[[str], bool]) ->
     """Tells whether the row has words, and nothing else, over the columns of numbers."""
     if any(is_value(cell) or is_number(cell) for cell in row.cells):
         return False
+    if len(row.cells) > 1 and set(row.cells) == {"", "-"} and not row.cells[0]:
+        return True  # no column has a unit
     words = _texts(row, is_value)
     over = [cell for at, cell in words.items() if are_numbers(each.cell(at) for each in below)]
     return bool(over) and not any(map(SPOILT_VALUE.search, over))

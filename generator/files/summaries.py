@@ -137,7 +137,7 @@ class _Candidate:
     @cached_property
     def chance(self) -> float:
         """Roughly how often a true record would be as near to the columns' sums or means."""
-        cells = {self.row.cell(at) for at in self.used}
+        cells = set(filter(is_number, map(self.row.cell, self.used)))
         if cells <= self._other_cells:
             return 1  # as with every rater's answers
         as_sum, as_mean, telling = 1.0, 1.0, 0

@@ -218,6 +218,11 @@ def test_a_true_rater_or_item_is_not_left_out(from_file, text):
     assert "3 raters and 3 items" in from_file(text)
 
 
+def test_a_label_typed_in_other_ways_is_one_category(from_file):
+    text = "id,a,b\nx,zé,ok\ny,ZE\u0301,ok.\nz,ｏｋ,ok\n"
+    assert json.loads(from_file(text, "--json"))["categories"] == ["ok", "zé"]
+
+
 def test_a_minus_is_a_rating_beside_a_plus_or_in_the_order(from_file):
     text = "id,a,b\nx,+,-\ny,+,-\nz,-,?\n"
     assert json.loads(from_file(text, "--json"))["categories"] == ["+", "-"]

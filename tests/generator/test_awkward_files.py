@@ -284,5 +284,14 @@ def test_an_awkward_file_gives_its_right_result(request, tmp_path, name, reader,
         read()
 
 
+def test_the_figures_that_come_with_the_shared_files(shared, command):
+    def found(name, file, *options):
+        return json.loads(command(name, shared / "awkward-files" / file, "--json", *options))
+
+    income = found("quantify", "german-thousands.csv", "--column", "income")
+    assert income["centers"] == pytest.approx([910, 2517], abs=0.5)
+    assert found("clusters", "percent.csv")["k"] == 2
+
+
 def test_every_shared_file_has_its_kind(shared):
     assert {path.name for path in (shared / "awkward-files").iterdir()} == KINDS.keys()

@@ -168,6 +168,7 @@ def test_no_row_of_random_tables_is_taken_for_a_summary():
         "Who,Sizes,\nname,x,y\n",
         "name,x,y\n,[g],[cm]\n",
         "name,x,y\nEinheit,Gramm,Zentimeter\n",
+        "name,x,y\n,-,-\n",
         "sep=,\nname,x,y\n,mg/l,m2\n",
     ],
 )
