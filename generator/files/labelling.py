@@ -73,14 +73,11 @@ def _copied_rows(body: Body, lines: list[int], separator: str) -> Iterator[Itera
             text = "".join(written[start : reader.line_num])
             cells = [own_separator.join(record)] if width == 1 else record[:width]
             cells += [""] * (missing := width - len(cells))
-            if len(record) > width > 1 or (
-                risky.search(text) and list(map(_safe_cell, cells)) != cells
-            ):
+            has_formula = risky.search(text) and list(map(_safe_cell, cells)) != cells
+            if has_formula or len(record) > width > 1:
                 text, missing = _written(cells, separator), 0
-            texts[some[0] + start], start = (
-                text.rstrip("\r\n") + separator * missing,
-                reader.line_num,
-            )
+            texts[some[0] + start] = text.rstrip("\r\n") + separator * missing
+            start = reader.line_num
         yield map(texts.__getitem__, some)
 
 

@@ -1,6 +1,5 @@
 """Finding the rows of totals and averages at the top or the bottom of a table."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -13,23 +12,8 @@ from generator.errors import InputError, listed
 from generator.files.body import EDGE_ROWS, Body, Values
 from generator.files.cells import is_missing
 from generator.files.numbers import is_number
+from generator.files.titles import STATISTIC, SUMMARY, TOTAL, TOTALS_IN_TEXT
 
-TOTALS = (
-    r"(?:sub)?tota(?:ls?|l[ei]|al|lt|ux)|sum(?:me|ma|a)?|som(?:me|a)?|gesamt\w*|insgesamt|razem"
-    r"|ogółem|celkem|spolu|összesen|yhteensä|toplam|ukupno|σύνολο|итого?|всего|сумма|разом|всього"
-    r"|合计|合計|总计|總計|総計|합계|총계|المجموع|σ|∑"
-)
-AVERAGES = (
-    r"means?|averages?|avg|median[ae]?|mode|majority|overall|mittel(?:wert)?|durchschnitt|ø|⌀"
-    r"|moyenne|m[eé]dia|médiane|promedio|gemiddelde?|medel\w*|gennemsnit|gjennomsnitt|keskiarvo"
-    r"|średnia|průměr|priemer|átlag|ortalama|средн\w\w|平均[值値]?|평균"
-)
-TOTALS_IN_TEXT = re.compile(rf"\b(?:{TOTALS})\b", re.IGNORECASE)
-TOTAL = re.compile(rf"\W*(?:grand\W+)?(?:{TOTALS})\W*", re.IGNORECASE)
-SUMMARY = re.compile(rf"\W*(?:\w+\W+)?(?:{TOTALS}|{AVERAGES})(?:\W+\w+){{0,2}}\W*", re.IGNORECASE)
-STATISTIC = re.compile(
-    r"(n|count|s[de]|std.*|standard.*|var(iance)?|m(in|ax)(imum)?|range|\d\d%)\W*", re.IGNORECASE
-)
 # A row is left out, or only mentioned, if a true record would fit as well less often than this.
 SURE, SUSPECT = 1e-4, 1e-2
 FEWEST_ROWS = 5
@@ -51,7 +35,7 @@ def find_summaries(body: Body, used: Sequence[int]) -> range:
             row, *outer = (_Candidate(body, used, at, inner) for at in inward[depth::-1])
             if all(each.may_join_summary for each in outer) and (
                 (row.is_statistic and any(each.fits_its_label for each in outer))
-                or row.is_summary(is_top, depth)
+                or row.is_summary(depth)
             ):
                 rows = inner
                 break
@@ -70,14 +54,19 @@ class _Candidate:
     def __init__(self, body: Body, used: Sequence[int], at: int, inner: range) -> None:
         self.body, self.used, self.at, self.inner = body, used, at, inner
         self.row = body.edges[at]
+        self.is_top, self.front = at < inner.start, next(filter(None, self.row.cells), "")
         texts = [cell for cell in self.row.cells if not (is_number(cell) or is_missing(cell))]
         self.labels = texts[:2] + texts[-1:] + self.row.cells[:1]
 
     @cached_property
     def label(self) -> str:
         """The cell that calls it a summary. An "Average" that other rows have is a category."""
-        labels = filter(SUMMARY.fullmatch, self.labels)
-        return next((c for c in labels if TOTAL.fullmatch(c) or c not in self._other_cells), "")
+        for cell in filter(SUMMARY.fullmatch, self.labels):
+            # The last of several subtotals shares its label too.
+            is_subtotal = TOTAL.fullmatch(cell) and cell == self.front and not self.is_top
+            if is_subtotal or cell not in self._other_cells:
+                return cell
+        return ""
 
     @cached_property
     def _other_cells(self) -> set[str]:
@@ -88,12 +77,8 @@ class _Candidate:
     @property
     def is_statistic(self) -> bool:
         """Whether it is a count, a spread or an extreme. Max may also be somebody's name."""
-        label = next(filter(STATISTIC.fullmatch, self.labels), "")
-        return (
-            any(self.fits(len, np.min, np.max))
-            if 0 < len(label) < 4 and label[0] in "MN"
-            else bool(label)
-        )
+        is_named = any(map(STATISTIC.fullmatch, self.labels))
+        return is_named and any(self.fits(len, np.min, np.max, np.std, _sample_deviation))
 
     @property
     def may_join_summary(self) -> bool:
@@ -101,11 +86,11 @@ class _Candidate:
         is_named = self.label or any(map(STATISTIC.fullmatch, self.labels))
         return bool(is_remark or is_named or self.chance < SUSPECT)
 
-    def is_summary(self, is_top: bool, depth: int) -> bool:
+    def is_summary(self, depth: int) -> bool:
         if self.fits_its_label or self.chance < SURE:
             return True
-        line, is_in_front = self.row.line, self.label == next(filter(None, self.row.cells), "")
-        if self.label and (TOTAL.fullmatch(self.label) or (is_in_front and not is_top)):
+        line, is_in_front = self.row.line, self.label == self.front
+        if self.label and (TOTAL.fullmatch(self.label) or (is_in_front and not self.is_top)):
             raise InputError(
                 f"Line {line} looks like a summary ({self.label!r}), but its numbers do not follow "
                 "from the other rows. Remove the row, or change that cell if the row is data."
@@ -162,9 +147,13 @@ class _Candidate:
             with suppress(InputError):  # an unclear column is refused only if it is used
                 numbers = self.body.numbers(column)
                 value, others = float(numbers[self.at]), numbers[self.inner.start : self.inner.stop]
-                # The sum of larger numbers might overflow.
-                if abs(value) < 1e290 and len(others := others[np.abs(others) < 1e290]):
+                # The squares of larger numbers might overflow.
+                if abs(value) < 1e150 and len(others := others[np.abs(others) < 1e150]):
                     yield value, others
+
+
+def _sample_deviation(values: Values) -> float:
+    return float(values.std(ddof=len(values) > 1))
 
 
 def _rounding(value: float) -> float:
@@ -181,10 +170,8 @@ def _is_sum(value: float, others: Values) -> bool:
 def _chance_of_sum(value: float, others: Values) -> float:
     if not _is_sum(value, others):
         return MISFIT
-    miss, largest = (
-        max(_rounding(value), abs(value - float(others.sum()))),
-        float(np.abs(others).max()),
-    )
+    miss = max(_rounding(value), abs(value - float(others.sum())))
+    largest = float(np.abs(others).max())
     if abs(value) > 2 * largest > 0:
         return min(1, 4 * miss / abs(value)) * (largest / value) ** 4
     if others.min() >= 0:

@@ -1,4 +1,4 @@
-"""The usual titles of columns that name respondents, items and answers."""
+"""The usual titles of columns, and the usual labels of summary rows, in many languages."""
 
 import re
 
@@ -15,6 +15,23 @@ LONG_TITLES = {
 ROWS_NAMES = re.compile(f"{LONG_TITLES['respondent']}|{LONG_TITLES['item']}")
 NAMES = re.compile(f"{ROWS_NAMES.pattern}|id|nr|name|case|sample|index|unnamed0|timestamp")
 REMARKS = re.compile(r"remarks?|comments?|notes|(be|an)merkung(en)?|kommentare?|commentaires?")
+
+TOTALS = (
+    r"(?:sub)?tota(?:ls?|l[ei]|al|lt|ux)|sum(?:me|ma|a)?|som(?:me|a)?|gesamt\w*|insgesamt|razem"
+    r"|ogółem|celkem|spolu|összesen|yhteensä|toplam|ukupno|σύνολο|итого?|всего|сумма|разом|всього"
+    r"|合计|合計|总计|總計|総計|합계|총계|المجموع|σ|∑"
+)
+AVERAGES = (
+    r"means?|averages?|avg|median[ae]?|mode|majority|overall|mittel(?:wert)?|durchschnitt|ø|⌀"
+    r"|moyenne|m[eé]dia|médiane|promedio|gemiddelde?|medel\w*|gennemsnit|gjennomsnitt|keskiarvo"
+    r"|średnia|průměr|priemer|átlag|ortalama|средн\w\w|平均[值値]?|평균"
+)
+TOTALS_IN_TEXT = re.compile(rf"\b(?:{TOTALS})\b", re.IGNORECASE)
+TOTAL = re.compile(rf"\W*(?:grand\W+)?(?:{TOTALS})\W*", re.IGNORECASE)
+SUMMARY = re.compile(rf"\W*(?:\w+\W+)?(?:{TOTALS}|{AVERAGES})(?:\W+\w+){{0,2}}\W*", re.IGNORECASE)
+STATISTIC = re.compile(
+    r"(n|count|s[de]|std.*|standard.*|var(iance)?|m(in|ax)(imum)?|range|\d\d%)\W*", re.IGNORECASE
+)
 
 
 def long_columns(row: Row) -> dict[str, list[int]]:

@@ -63,7 +63,7 @@ def choices_on_screen(request: HttpRequest, context: dict[str, Any], *buttons: s
     The page keeps the latter in its field `shown`, since its menus may have been changed since.
     """
     sent = request.POST.copy()
-    if sent.get("shown") and any(button in sent for button in buttons):
+    if "shown" in sent and any(button in sent for button in buttons):
         sent = QueryDict(str(sent["shown"]), mutable=True)
     for key in (
         "shown",

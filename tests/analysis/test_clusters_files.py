@@ -113,6 +113,14 @@ def test_the_page_from_upload_to_download(admin_client):
     assert [row["cluster"] for row in rows] == ["1"] * 24 + ["2"] * 16 + [""]
 
 
+def test_the_first_result_is_downloaded_though_it_had_no_choices(admin_client):
+    shown = form_of(
+        admin_client.post(PAGE, {"file": SimpleUploadedFile("t.csv", b"x\n1\n2\n9\n8")})
+    )
+    rows = records(admin_client.post(PAGE, shown | {"max_k": 1, "download": ""}).content.decode())
+    assert [row["x"] for row in rows if row["cluster"]] == ["1", "2", "9", "8"]
+
+
 def test_the_page_needs_a_login_and_names_a_fault(client, admin_client):
     assert client.get(PAGE).status_code == 302
     assert "Choose a file" in text_of(admin_client.post(PAGE))

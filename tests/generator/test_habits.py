@@ -115,7 +115,7 @@ def test_numbers_in_any_locale_come_back(seed):
         "Moyenne,1754,6.2",
         "Wastani,1753.625,6.1625",
         "Median,1724,6.25",
-        "Total,14029,49.3\nMean,1753.6,6.2\nSD,930,0.7",
+        "Total,14029,49.3\nMean,1753.6,6.2\nSD,931,0.75",
         "Min,816,5\nMean,1753.6,6.2\nMax,2829,7.2",
     ],
 )
@@ -139,6 +139,11 @@ def test_a_lone_column_with_its_total_and_a_total_among_years():
 def test_a_value_that_happens_to_be_a_sum_or_mean_stays(values):
     for each in (values, values[::-1]):
         assert column_of("\n".join(map(str, ["x", *each]))).values.tolist() == each
+
+
+def test_a_total_that_is_a_category_or_a_max_who_is_a_person_stays():
+    assert len(column_of("n,x,loss\na,5,total\nb,7,partial\nc,1,total").values) == 3
+    assert column_of("n,x\nAnn,500\nBo,800\nMax,9\nTotal,1309").values.tolist() == [500, 800, 9]
 
 
 def test_a_doubtful_row_is_kept_and_mentioned():
