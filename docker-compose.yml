@@ -7,6 +7,8 @@ services:
   app:
     <<: *service
     build: .
+    # It also starts the job workers. Add --workers N to use fewer cores than the machine has.
+    command: [modesurvey, serve, --host, 0.0.0.0]
     environment:
       MODESURVEY_URL: ${MODESURVEY_URL:?Set it to the public address, such as https://study.example.org}
       DATABASE_URL: postgres://modesurvey@database/modesurvey

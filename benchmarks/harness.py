@@ -1,6 +1,7 @@
 """What the benchmarks share: a data folder, the command, a server on loopback and a browser."""
 
 import gzip
+import html
 import os
 import random
 import re
@@ -40,7 +41,7 @@ class Browser:
         request = Request(self.origin + path)
         if form is not None:
             hidden = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', self.page)
-            fields = dict(hidden) | dict(form)
+            fields = {name: html.unescape(value) for name, value in hidden} | dict(form)
             request.data = urlencode(fields).encode()
             if any(isinstance(value, Path) for value in fields.values()):
                 request.data = b"".join(map(_part, fields, fields.values())) + b"--PART--\r\n"
