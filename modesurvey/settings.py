@@ -13,6 +13,12 @@ DATABASE_URL = os.environ.get("DATABASE_URL", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BACKUP_DAYS = 30  # for which an automatic backup is kept
 DEBUG = False
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 5000},  # one per item, for several of the largest studies
+    }
+}
 
 PUBLIC_URL = environment.public_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -16,3 +16,8 @@ def who_counts(unfinished: bool = False, excluded: bool = False) -> dict[str, bo
     if not excluded:
         demands["excluded"] = ""
     return demands
+
+
+def is_counted(person: object, unfinished: bool = False, excluded: bool = False) -> bool:
+    demands = who_counts(unfinished, excluded).items()
+    return all(getattr(person, name) == demanded for name, demanded in demands)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from analysis.agreement.ratings import Ratings
 from analysis.arrays import Bools, Floats, Ints
 from analysis.study.result_options import Options
+from survey.counting import who_counts
 
 COLLECTED, IMPORTED = "collected", "imported"
 
@@ -48,7 +49,6 @@ class AttentionCheck:
 class Respondents:
     """Each array has an entry for everyone who started."""
 
-    label: NDArray[np.str_]
     finished: Bools
     excluded: NDArray[np.str_]
     """Keys of survey.counting.REASONS, with spaces between."""
@@ -57,7 +57,7 @@ class Respondents:
 
     def counted(self, options: Options) -> Bools:
         kept = np.ones(len(self.finished), bool)
-        for name, demanded in options.who_counts.items():
+        for name, demanded in who_counts(options.unfinished, options.excluded).items():
             kept &= getattr(self, name) == demanded
         return kept
 
@@ -91,15 +91,11 @@ class Dataset:
     exclusion_rules: Sequence[str] = ()
     """Each completes "A respondent is excluded who …"."""
 
-    def first_answers(self, people: Bools, items: Bools | None = None) -> Bools:
-        """Returns which answers are these people's first to these items, or to any main item."""
+    def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
+        """Returns these people's first answers. An item's id is its index, whichever are kept."""
         answers, wanted = self.answers, np.zeros(len(self.items) + len(self.checks), bool)
         wanted[: len(self.items)] = True if items is None else items
-        return people[answers.respondent] & wanted[answers.item] & ~answers.repeat
-
-    def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
-        """Returns those first answers. An item's id is its index, whichever are kept."""
-        answers, kept = self.answers, self.first_answers(people, items)
+        kept = people[answers.respondent] & wanted[answers.item] & ~answers.repeat
         return Ratings.of(
             answers.respondent[kept], answers.item[kept], answers.value[kept], len(self.options)
         )

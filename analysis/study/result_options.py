@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from survey.counting import who_counts
-
 
 @dataclass(frozen=True)
 class Options:
@@ -11,7 +9,3 @@ class Options:
     excluded: bool = False
     """Whether these two kinds of respondents are counted too."""
     interval: str = "both"
-
-    @property
-    def who_counts(self) -> dict[str, bool | str]:
-        return who_counts(self.unfinished, self.excluded)

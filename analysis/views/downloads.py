@@ -11,9 +11,9 @@ from analysis.study.method_runs import Analysis
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.stored.exports import TABLES, write_csv
 from analysis.study.stored.items import main_items, rated_items
+from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.result_cache import cached_result
-from analysis.study.stored.study_results import results_of
 from analysis.views.options import check_has_items, options_of
 from analysis.views.waiting import report_or_job
 from generator.drawing import FORMATS, Plot, render, svg

@@ -20,8 +20,8 @@ from analysis.study.results import Results
 from analysis.study.sections import SECTIONS, Context, item_rows
 from analysis.study.stored.exports import TABLES
 from analysis.study.stored.items import own_picks, rated_items
+from analysis.study.stored.loading import results_of
 from analysis.study.stored.result_cache import cached_result
-from analysis.study.stored.study_results import results_of
 from analysis.views.options import check_has_items, options_of, query, toggled
 from analysis.views.waiting import first_computed
 from generator.errors import InputError

@@ -8,7 +8,7 @@ from generator.errors import InputError, counted, listed
 from generator.files.cells import name_key
 from survey import lifecycle
 from survey.bulk import check_has_no_real
-from survey.counting import who_counts
+from survey.counting import is_counted, who_counts
 from survey.imports.answer_file import Cohort
 from survey.imports.earlier import Earlier
 from survey.models import Study
@@ -152,7 +152,7 @@ def _effects(study: Study, file: Cohort, replaced: list[Earlier]) -> list[str]:
     if study.quota and study.status != Study.State.CLOSED and not file.simulated:
         staying = study.respondents.exclude(imported_in__in=[each.record for each in replaced])
         usable = staying.filter(**who_counts()).count()
-        usable += sum(person.finished and not person.excluded for person in file.people)
+        usable += sum(map(is_counted, file.people))
         if usable >= study.quota:
             effect = "closes it" if study.state == Study.State.OPEN else "keeps it from opening"
             effects.append(

@@ -7,7 +7,6 @@ from generator.errors import InputError, listed
 from survey.models import Study
 
 NOTE_EVERY_SECONDS = 2
-REPORT_EVERY = 25  # items, in work that takes a while
 
 
 class ProductCommand(BaseCommand):

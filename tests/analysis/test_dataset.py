@@ -19,7 +19,6 @@ def by_hand():
         for k in (1, 2, 3)
     ]
     people = Respondents(
-        np.array(list("abcd")),
         np.array([True, True, True, False]),
         np.array(["", "", "too_fast", ""]),
         np.full(4, "imported"),

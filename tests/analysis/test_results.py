@@ -214,6 +214,8 @@ def test_the_package_recomputes_without_modesurvey(rich, command, admin_client, 
         for key in ("kappa", "alpha", "alpha_ordinal"):
             assert float(one[key] or 9) == pytest.approx(float(other[key] or 9), abs=1e-9)
 
+    for name in ("ratings", "stimuli"):
+        assert archive.read(f"tables/{name}.csv").decode() == command("export", "small", name)
     answers = (folder / "tables/responses.csv").read_text()
     assert not re.search(r"date|seconds|\d{4}-\d\d", answers)
     (folder / "tables/responses.csv").write_text(answers.replace(",two,2,", ",two,3,", 9))

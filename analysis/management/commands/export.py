@@ -30,7 +30,7 @@ class Command(ResultsCommand):
         with replacing(options["output"]) if options["output"] else nullcontext(sys.stdout) as file:
             if options["latex"]:
                 from analysis.study.latex import agreement_latex
-                from analysis.study.stored.study_results import results_of
+                from analysis.study.stored.loading import results_of
 
                 file.write(agreement_latex(results_of(study, chosen, progress=self.progress)))
             else:

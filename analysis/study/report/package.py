@@ -19,7 +19,6 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
 from analysis.study.latex import agreement_latex
 from analysis.study.method_runs import PARTS, SEEDS
-from analysis.study.ratings_table import ratings_table
 from analysis.study.report.codebook import codebook
 from analysis.study.report.paragraph import methods_paragraph
 from analysis.study.report.withholding import Withheld
@@ -27,9 +26,9 @@ from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from analysis.study.sections import SECTIONS, Context
+from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
-from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_cells
-from analysis.study.stored.study_results import results_of
+from analysis.study.stored.plain_tables import PlainTables, csv_cells
 from generator.booklet import booklet
 from generator.drawing import render
 from generator.progress import Progress, unwatched, watched
@@ -93,9 +92,13 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         for name in watched(RESULT_TABLES, "Computing the tables", progress)
     }
     # With a panel's own records, dates and durations could point to a person.
-    plain = PlainTables(study, progress=progress, with_times=False)
-    tables |= {name: table(plain) for name, table in PLAIN_TABLES.items()}
-    tables["ratings"] = _lines(ratings_table(results.dataset, results.options))
+    plain = PlainTables(study, results.options, progress=progress, with_times=False)
+    ratings = [next(plain.ratings())]  # its header, to which the responses add the rest
+    tables |= {
+        "stimuli": plain.stimuli(),
+        "responses": plain.responses(ratings),
+        "ratings": iter(ratings),
+    }
     headers = {}
     for name, lines in tables.items():
         [headers[name]] = csv.reader([header := next(lines)])

@@ -38,15 +38,10 @@ def write_csv(
     if table in PLAIN_TABLES:
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():
-            output.writelines(PLAIN_TABLES[table](PlainTables(study, position, progress)))
-    # These imports wait until here, so that each table loads only the packages that it needs.
-    elif table == "ratings":
-        from analysis.study.ratings_table import ratings_table
-        from analysis.study.stored.loading import dataset_of
-
-        write_rows(output, ratings_table(dataset_of(study, position), options))
+            output.writelines(PLAIN_TABLES[table](PlainTables(study, options, position, progress)))
     else:
+        # Imported here, to spare the plain tables the scientific packages.
         from analysis.study.result_tables import RESULT_TABLES
-        from analysis.study.stored.study_results import results_of
+        from analysis.study.stored.loading import results_of
 
         write_rows(output, RESULT_TABLES[table](results_of(study, options, position, progress)))

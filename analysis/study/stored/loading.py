@@ -1,5 +1,6 @@
 """Reading a study from the database into a dataset."""
 
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -9,10 +10,22 @@ from django.db.models import QuerySet
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Ints
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
+from analysis.study.result_options import Options
+from analysis.study.results import Results
 from analysis.study.stored.items import main_items, own_picks, rated_items
+from analysis.study.stored.method_cache import outputs_of
+from generator.progress import Progress, unwatched
 from survey import exclusion
 from survey.models import Answer, Item, Study
 from survey.respondent.dealing import page_count
+
+
+def results_of(
+    study: Study, options: Options, position: int | None = None, progress: Progress = unwatched
+) -> Results:
+    """Returns the results of the study, or of its item at `position`, with the stored picks."""
+    stored = partial(outputs_of, main_items(study, position), progress=progress)
+    return Results(dataset_of(study, position), options, stored)
 
 
 def dataset_of(study: Study, position: int | None = None) -> Dataset:
@@ -38,8 +51,7 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
 
 def _respondents(study: Study) -> tuple[Ints, Respondents]:
     """Returns their keys in ascending order, and their statuses."""
-    kinds: dict[str, type] = {"pk": int, "finished": bool, "pages_saved": int}
-    kinds |= dict.fromkeys(["label", "excluded", "source"], str)
+    kinds = {"pk": int, "finished": bool, "excluded": str, "source": str, "pages_saved": int}
     rows = list(study.respondents.order_by("pk").values_list(*kinds))
     columns: dict[str, Any] = {
         name: np.array([row[at] for row in rows], kind)

@@ -69,7 +69,8 @@ def _missing_rows(
     for start in range(0, len(lacking), ITEMS_AT_ONCE):
         some = rated_items(items.filter(pk__in=lacking[start : start + ITEMS_AT_ONCE]))
         # Copies of a study, and one sample under several bin counts, share their values.
-        shared = _by_digest(_current(part).filter(digest__in=[x.digest for x in some.values()]))
+        digests = [item.digest for item in some.values()]
+        shared = _by_digest(_current(part).filter(digest__in=digests))
         rows = []
         for done, (key, item) in enumerate(some.items(), start):
             progress(STAGES[part], done, len(lacking))

@@ -5,8 +5,9 @@ They can have millions of lines, so text that repeats is turned into CSV only on
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,12 +15,17 @@ from typing import Any
 from django.db.models import CharField, QuerySet
 from django.db.models.functions import Cast
 
+from analysis.study.result_options import Options
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
+from survey.counting import is_counted
 from survey.models import Answer, Item, Respondent, Study
 from survey.respondent.dealing import showings
 
 RESPONDENTS_AT_ONCE = 200
+
+# Each has the respondent's key, the item's key, the value, and the date if that is wanted.
+AnswerRows = list[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class PlainTables:
     """Each public method yields a table as CSV: its header, then some lines at a time."""
 
     study: Study
+    options: Options
     position: int | None = None
     """If given, the tables hold only this item."""
     progress: Progress = unwatched
@@ -40,54 +47,65 @@ class PlainTables:
             name, values = csv_cells(item.name), struct.iter_unpack("<d", item.data)
             yield "".join([f"{name},{value!r}\n" for [value] in values])
 
-    def responses(self) -> Iterator[str]:
+    def responses(self, ratings: list[str] | None = None) -> Iterator[str]:
+        """It also adds the lines of that table to `ratings`, which spares a second reading."""
         date, times = ("date,", ",seconds,quick") if self.with_times else ("", "")
         yield f"respondent,item,answer,{date}finished,source,excluded,role,order,page{times}\n"
         listed = self._items().values_list("pk", "position", "name", "role")
         items = {key: (position, csv_cells(name), role) for key, position, name, role in listed}
-        for people in self._by_label():
-            first, again = (self._answers(people, repeat) for repeat in (False, True))
-            for person in people:
-                own = first.get(person.pk, []), again.get(person.pk, [])
-                yield self._responses_of(person, own, items)
+        for person, first, again in self._people("Writing the responses"):
+            yield self._responses_of(person, (first, again), items)
+            if ratings is not None:
+                ratings.append(self._ratings_of(person, first))
+
+    def ratings(self) -> Iterator[str]:
+        yield csv_cells("respondent", *self._main_names.values()) + "\n"
+        for person, first, _ in self._people("Writing the ratings"):
+            yield self._ratings_of(person, first)
+
+    @cached_property
+    def _main_names(self) -> dict[int, str]:
+        return dict(self._items().filter(role=Item.Role.MAIN).values_list("pk", "name"))
 
     def _items(self) -> QuerySet[Item]:
         items = self.study.items.all()
         return items if self.position is None else items.filter(position=self.position)
 
-    def _by_label(self) -> Iterator[list[Respondent]]:
-        """Yields the respondents in the order of their labels, a few at a time."""
+    def _people(self, stage: str) -> Iterator[tuple[Respondent, AnswerRows, AnswerRows]]:
+        """Yields the respondents by label, each with their first and their repeated answers."""
         keys = list(self.study.respondents.order_by("label").values_list("pk", flat=True))
-        starts = range(0, len(keys), RESPONDENTS_AT_ONCE)
-        for start in watched(starts, "Writing the responses", self.progress):
+        for start in watched(range(0, len(keys), RESPONDENTS_AT_ONCE), stage, self.progress):
             some = keys[start : start + RESPONDENTS_AT_ONCE]
-            yield list(Respondent.objects.filter(pk__in=some).order_by("label"))
+            first, again = (self._answers(some, repeat) for repeat in (False, True))
+            for person in Respondent.objects.filter(pk__in=some).order_by("label"):
+                yield person, first.get(person.pk, []), again.get(person.pk, [])
 
-    def _answers(self, people: list[Respondent], repeat: bool) -> dict[int, list[tuple[Any, ...]]]:
-        """Returns each one's answers, as the respondent, the item, the value and any date."""
+    def _answers(self, people: list[int], repeat: bool) -> dict[int, AnswerRows]:
         # As text, since making a date of each would take longer than all the rest.
-        fields: list[Any] = [
-            "item",
-            "value",
-            *([Cast("date", CharField())] if self.with_times else []),
-        ]
+        date = [Cast("date", CharField())] if self.with_times else []
         answers = Answer.objects.filter(respondent__in=people, repeat=repeat)
         if self.position is not None:
             answers = answers.filter(item__position=self.position)
-        rows = answers.order_by("respondent").values_list("respondent", *fields)
+        rows = answers.order_by("respondent").values_list("respondent", "item", "value", *date)
         return {key: list(own) for key, own in groupby(rows, itemgetter(0))}
+
+    def _ratings_of(self, person: Respondent, first: AnswerRows) -> str:
+        """Returns the person's line, or none if they do not count or met no main item."""
+        counts = is_counted(person, self.options.unfinished, self.options.excluded)
+        given = {row[1]: row[2] for row in first}
+        if not counts or given.keys().isdisjoint(self._main_names):
+            return ""
+        return csv_cells(person.label, *map(given.get, self._main_names)) + "\n"
 
     def _responses_of(
         self,
         person: Respondent,
-        answers: tuple[list[tuple[Any, ...]], ...],
+        answers: tuple[AnswerRows, AnswerRows],
         items: dict[int, tuple[int, str, str]],
     ) -> str:
         """Returns the lines of a person's first and repeated answers, in the items' order."""
-        label, status = (
-            csv_cells(person.label),
-            csv_cells(person.finished, person.source, person.excluded),
-        )
+        label = csv_cells(person.label)
+        status = csv_cells(person.finished, person.source, person.excluded)
         seconds, quick = dict(enumerate(person.seconds, 1)), csv_cells(person.quick)
 
         def ending(order: int | str, page: int | str, spent: float | None) -> str:
@@ -117,4 +135,8 @@ def csv_cells(*cells: object) -> str:
     return text.getvalue().removesuffix("\n")
 
 
-PLAIN_TABLES = {"stimuli": PlainTables.stimuli, "responses": PlainTables.responses}
+PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
+    "stimuli": PlainTables.stimuli,
+    "responses": PlainTables.responses,
+    "ratings": PlainTables.ratings,
+}
