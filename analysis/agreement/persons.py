@@ -9,7 +9,7 @@ from scipy import sparse
 
 from analysis.agreement.batched import nominal_of_two, ratio
 from analysis.agreement.ratings import NO_ANSWER, Ratings, majority, one_hot
-from analysis.agreement.resampling import Batch
+from analysis.agreement.resampling import Resamples
 from analysis.arrays import Floats, Ints, Numbers
 
 # A resample rescores this many answers' worth of people, within these limits.
@@ -24,12 +24,12 @@ class Persons:
         self._ratings, self._methods = ratings, len(picks)
         self._picked = one_hot(picks.T, ratings.categories).astype(np.float32)
         everyone = np.arange(ratings.raters)[None]
-        observed = Batch.unweighted(ratings, everyone, np.ones((1, ratings.items)))
+        observed = Resamples.unweighted(ratings, everyone, np.ones((1, ratings.items)))
         self.each = self._scores(observed, everyone)[0]
         """κ and α in shape (raters, measures, 2), with NaN where they are undefined."""
         self.means = _mean(self.each[None])[0]
 
-    def resampled(self, batch: Batch) -> Floats:
+    def resampled(self, batch: Resamples) -> Floats:
         """Return the means over the drawn people, in shape (resamples, measures, 2).
 
         In a large panel, some of the drawn people stand for all in how much the new items and
@@ -46,7 +46,7 @@ class Persons:
         of_all = ratio(batch.raters @ np.nan_to_num(flat), batch.raters @ (1.0 * ~np.isnan(flat)))
         return np.asarray(means + of_all.reshape(means.shape) / 1e6 - _mean(self.each[drawn]))
 
-    def _scores(self, batch: Batch, people: Ints) -> Floats:
+    def _scores(self, batch: Resamples, people: Ints) -> Floats:
         """Return κ and α of these people, in shape (resamples, people, measures, 2)."""
         ratings, flat = self._ratings, people.ravel()
         sizes = np.diff(ratings.starts)[flat]

@@ -35,7 +35,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Resamples:
     """Several resamples, along the first axis of each array."""
 
     drawn: Ints
@@ -50,7 +50,7 @@ class Batch:
     """The same sum, of the squared weights."""
 
     @classmethod
-    def unweighted(cls, ratings: Ratings, drawn: Ints, items: Floats) -> "Batch":
+    def unweighted(cls, ratings: Ratings, drawn: Ints, items: Floats) -> "Resamples":
         """Return resamples in which every rater counts once."""
         counts = np.broadcast_to(1.0 * ratings.counts, (len(items), *ratings.counts.shape))
         return cls(drawn, np.ones(drawn.shape), items, counts, counts)
@@ -74,7 +74,7 @@ class Resampling:
         for done in range(0, self.resamples, batch):
             yield _tallied(random.integers(items, size=(min(batch, self.resamples - done), items)))
 
-    def batches(self, ratings: Ratings) -> Iterator[Batch]:
+    def batches(self, ratings: Ratings) -> Iterator[Resamples]:
         """Yield all resamples, a batch at a time. Without ratings there are none."""
         if not ratings.items:
             return
@@ -90,13 +90,13 @@ class Resampling:
             size = (len(items), raters)
             if self.interval == "items":
                 drawn = random.permuted(np.broadcast_to(np.arange(raters), size), axis=1)
-                yield Batch.unweighted(ratings, drawn, items)
+                yield Resamples.unweighted(ratings, drawn, items)
                 continue
             weights = _tallied(drawn := random.integers(raters, size=size))
             narrow = weights.astype(np.float32)
             sums = np.ascontiguousarray(np.vstack([narrow, narrow**2]) @ answers, dtype=np.float64)
             counts, squares = sums.reshape(2, -1, ratings.categories, ratings.items).swapaxes(2, 3)
-            yield Batch(drawn, weights, items, counts, squares)
+            yield Resamples(drawn, weights, items, counts, squares)
 
     def centred(self, draws: Floats, values: ArrayLike) -> Floats:
         """Return the draws, moved so that their medians are the observed `values`.

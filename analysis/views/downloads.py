@@ -3,19 +3,20 @@
 import io
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
 
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_plot
 from analysis.study.latex import agreement_latex
-from analysis.study.method_runs import Analysis
+from analysis.study.method_runs import PARTS, Analysis
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.stored.exports import TABLES, write_csv
 from analysis.study.stored.items import main_items, rated_items
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.result_cache import cached_result
-from analysis.views.options import check_has_items, options_of
-from analysis.views.waiting import report_or_job
+from analysis.views.options import check_has_items, options_of, query
+from analysis.views.waiting import first_computed, report_or_job
 from generator.drawing import FORMATS, Plot, render, svg
 from survey.models import Study
 from survey.researcher.responses import download
@@ -37,6 +38,10 @@ def table_view(
     if table not in TABLES:
         raise Http404
     options, name = options_of(request), _name(study, table, position) + ".csv"
+    if table == "robustness" and not position:  # no other page has waited for its seeds
+        its_page = reverse("admin:study", args=[study.slug, table]) + query(options)
+        if waiting := first_computed(request, study, PARTS, its_page):
+            return waiting
 
     def make() -> bytes:
         write_csv(study, options, table, text := io.StringIO(), position)

@@ -21,13 +21,15 @@ from survey.researcher.job_pages import start_job
 QUICKLY_COMPUTED = {"methods": 30, "seeds": 5}
 
 
-def first_computed(request: HttpRequest, study: Study, parts: Iterable[str]) -> HttpResponse | None:
-    """Leads to a job's page and back here, if many items lack one of the parts."""
+def first_computed(
+    request: HttpRequest, study: Study, parts: Iterable[str], then: str = ""
+) -> HttpResponse | None:
+    """Leads to a job's page, and on to `then` or back here, if many items lack one of the parts."""
     for part in parts:
         if count_missing(study, part) > QUICKLY_COMPUTED[part]:
             begun = study.jobs.filter(title=background.TITLES[part], state__in=Job.UNDER_WAY)
             queue.send(job := begun.first() or background.add_methods_job(study, part))
-            back = urlencode({"then": request.get_full_path()})
+            back = urlencode({"then": then or request.get_full_path()})
             return redirect(f"{job.get_absolute_url()}?{back}")
     return None
 

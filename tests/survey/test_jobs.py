@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from django.test import Client
 
 from analysis.models import Computed
+from analysis.views import waiting
 from generator.errors import InputError
 from survey import bulk, database, lifecycle
 from survey.jobs import queue
@@ -192,6 +193,15 @@ def test_a_new_study_is_made_by_a_job_and_then_meets_the_methods(admin_client, s
     queue.revive()
     run_job(sent.pop())
     assert Computed.objects.exists() and not sent
+
+
+def test_the_robustness_table_waits_for_its_job(study, admin_client, sent, monkeypatch):
+    monkeypatch.setitem(waiting.QUICKLY_COMPUTED, "seeds", 0)
+    page = admin_client.get(STUDY + "robustness.csv?excluded").url
+    assert admin_client.get(STUDY + "robustness.csv?excluded").url == page
+    run_job(sent[0])
+    assert admin_client.get(page).url == STUDY + "results/robustness/?excluded"
+    assert admin_client.get(STUDY + "robustness.csv").text.startswith("method,")
 
 
 def test_only_the_team_sees_or_cancels_a_job(begin_import, client, django_user_model, admin_user):
