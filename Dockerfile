@@ -14,7 +14,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
 COPY --from=build /opt/modesurvey /opt/modesurvey
 USER modesurvey
 ENV PATH=/opt/modesurvey/bin:$PATH MODESURVEY_DATA=/data
-# Where commands read and write users' files; see docs/hosting.md.
+# Where commands read and write users' files; see docs/how-to/hosting.md.
 WORKDIR /files
 EXPOSE 8000
 CMD ["modesurvey", "serve", "--host", "0.0.0.0"]

@@ -1,4 +1,4 @@
-# Put MODESURVEY_URL and POSTGRES_PASSWORD into a file called .env; see docs/hosting.md.
+# Put MODESURVEY_URL and POSTGRES_PASSWORD into a file called .env; see docs/how-to/hosting.md.
 x-service: &service
   restart: unless-stopped
   security_opt: [no-new-privileges:true]

@@ -2,7 +2,7 @@
 
 The usual dynamic programme visits every value for every cut of every K. This one groups the gaps
 between values into cells, rules out the cells in which a cut cannot lie, and divides the rest
-until each is a single gap. docs/methods.md gives the argument.
+until each is a single gap. docs/reference/methods.md gives the argument.
 
 k-means maximises the *gain*: over the states, Σ (sum of values)² / (number of values).
 Arrays have a row for each cut of each K (all first cuts, then all second cuts, …) and a column

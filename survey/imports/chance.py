@@ -1,7 +1,7 @@
 """Whether two lists of people's answers have more in common than different people would.
 
 Whole rows are compared, and how common a row is comes from the lists themselves. So nothing assumes
-that a person's answers are independent of each other. docs/importing.md has the error rates.
+that a person's answers are independent of each other. docs/how-to/importing.md has the error rates.
 """
 
 from collections import Counter

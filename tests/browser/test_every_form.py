@@ -63,7 +63,7 @@ class Hasty:
         self.check()
         with page.context.expect_page() as unseen:
             page.get_by_role("button", name=button).first.evaluate(TWICE)
-        expect(page.locator("#left, #progress")).to_have_count(0, timeout=60_000)
+        expect(page.locator("#left, label#progress")).to_have_count(0, timeout=60_000)
         page.wait_for_load_state()
         unseen.value.close()
         self.check()

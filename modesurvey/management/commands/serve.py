@@ -25,7 +25,8 @@ FIRST_USER = "admin"
 MAX_WORKERS = 56  # Windows waits for at most 63 processes at once
 ONLY_HERE = (
     "No one else can open these links: they work on this computer only. For a network that you "
-    "trust, add --host 0.0.0.0. For the internet, set MODESURVEY_URL as docs/hosting.md describes."
+    "trust, add --host 0.0.0.0. For the internet, set MODESURVEY_URL as "
+    "docs/how-to/hosting.md describes."
 )
 ON_EVERY_ADDRESS = (
     "No one else can open a link to localhost. Give others this computer's name or address in "
