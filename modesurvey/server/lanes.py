@@ -7,6 +7,7 @@ would start a thread and a database connection for every request, without any li
 
 import asyncio
 import io
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
@@ -19,6 +20,8 @@ from django.db import connections
 # In each worker. More would only wait for the interpreter or for SQLite's one writer.
 PAGE_THREADS, SAVE_THREADS, RESEARCHER_THREADS = 2, 1, 8
 UPLOADS_AT_ONCE = 4
+STARTS_IN_LINE = 40  # so that no page of answers waits behind a whole crowd that has pressed Start
+WELCOME = re.compile("/s/[^/]+/")
 PATIENCE_SECONDS = 30  # for the next part of a body
 # A browser shows the refusal only once it has sent everything. Above this, it gets none.
 MAX_DISCARDED_BYTES = 10**9
@@ -30,7 +33,9 @@ class Lanes:
     """An ASGI application that runs a WSGI application."""
 
     def __init__(self, application: Any) -> None:
-        self.application, self.uploads = application, asyncio.Semaphore(UPLOADS_AT_ONCE)
+        self.application = application
+        self.uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
+        self.starts = asyncio.Semaphore(STARTS_IN_LINE)
         self.pages = ThreadPoolExecutor(PAGE_THREADS)
         self.saves = ThreadPoolExecutor(SAVE_THREADS)
         self.researchers = ThreadPoolExecutor(RESEARCHER_THREADS)
@@ -60,8 +65,10 @@ class Lanes:
             run = asyncio.get_running_loop().run_in_executor
             if is_researcher:
                 return await run(self.researchers, self._answer_and_disconnect, environ)
-            lane = self.saves if environ["REQUEST_METHOD"] == "POST" else self.pages
-            return await run(lane, self._answer, environ)
+            if environ["REQUEST_METHOD"] != "POST":
+                return await run(self.pages, self._answer, environ)
+            async with self.starts if WELCOME.fullmatch(environ["PATH_INFO"]) else nullcontext():
+                return await run(self.saves, self._answer, environ)
 
     def _answer(self, environ: WSGIEnvironment) -> Reply:
         started: list[Any] = []
