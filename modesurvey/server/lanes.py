@@ -22,6 +22,7 @@ PAGE_THREADS, SAVE_THREADS, RESEARCHER_THREADS = 2, 1, 8
 UPLOADS_AT_ONCE = 4
 STARTS_IN_LINE = 40  # so that no page of answers waits behind a whole crowd that has pressed Start
 WELCOME = re.compile("/s/[^/]+/")
+CROWD, YIELDING_SECONDS = 10, 3
 PATIENCE_SECONDS = 30  # for the next part of a body
 # A browser shows the refusal only once it has sent everything. Above this, it gets none.
 MAX_DISCARDED_BYTES = 10**9
@@ -34,6 +35,7 @@ class Lanes:
 
     def __init__(self, application: Any) -> None:
         self.application = application
+        self.visitors = 0  # requests that wait for a thread, or have one
         self.uploads = asyncio.Semaphore(UPLOADS_AT_ONCE)
         self.starts = asyncio.Semaphore(STARTS_IN_LINE)
         self.pages = ThreadPoolExecutor(PAGE_THREADS)
@@ -62,13 +64,26 @@ class Lanes:
             environ["wsgi.input"] = io.BytesIO(body or b"")
             # `refuse_large_requests` refuses the first of these lengths from anyone.
             environ["CONTENT_LENGTH"] = str(MAX_DISCARDED_BYTES if body is None else len(body))
-            run = asyncio.get_running_loop().run_in_executor
-            if is_researcher:
-                return await run(self.researchers, self._answer_and_disconnect, environ)
+            return await (self._for_researcher if is_researcher else self._for_visitor)(environ)
+
+    async def _for_researcher(self, environ: WSGIEnvironment) -> Reply:
+        # A computation takes half of the interpreter, so a crowd is let through first.
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + YIELDING_SECONDS
+        while self.visitors >= CROWD and loop.time() < deadline:
+            await asyncio.sleep(0.05)
+        return await loop.run_in_executor(self.researchers, self._answer_and_disconnect, environ)
+
+    async def _for_visitor(self, environ: WSGIEnvironment) -> Reply:
+        run = asyncio.get_running_loop().run_in_executor
+        self.visitors += 1
+        try:
             if environ["REQUEST_METHOD"] != "POST":
                 return await run(self.pages, self._answer, environ)
             async with self.starts if WELCOME.fullmatch(environ["PATH_INFO"]) else nullcontext():
                 return await run(self.saves, self._answer, environ)
+        finally:
+            self.visitors -= 1
 
     def _answer(self, environ: WSGIEnvironment) -> Reply:
         started: list[Any] = []

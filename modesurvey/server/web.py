@@ -60,8 +60,6 @@ def _answer(
 ) -> None:
     application = Lanes(django_application())
     settings.ALLOWED_HOSTS, bursts.recent = hosts, starts
-    # A researcher's computation would otherwise keep the interpreter for 5 ms at every turn.
-    sys.setswitchinterval(0.0005)
     config = uvicorn.Config(
         application,
         workers=workers,
