@@ -13,6 +13,7 @@ from survey.models import Answer, Respondent, Study, random_label
 from survey.respondent import balance, bursts
 from survey.respondent.dealing import deal, deck_of
 from survey.respondent.questions import Question
+from survey.respondent.turns import in_turn
 from survey.respondent.visits import by_revision, digest
 from survey.respondent.withdrawal import new_code
 
@@ -22,6 +23,7 @@ ADMITTING = Study.objects.filter(
 UNDER_WAY = Respondent.objects.filter(finished=False)
 
 
+@in_turn()
 @transaction.atomic
 def start(study: Study, cookie: str) -> Respondent | None:
     """Returns the respondent with this cookie, who is added if the study takes anyone new."""
@@ -47,6 +49,7 @@ def start(study: Study, cookie: str) -> Respondent | None:
     return respondent
 
 
+@in_turn()
 @transaction.atomic
 def save_page(
     study: Study,
