@@ -20,7 +20,7 @@ from django.db import connections
 # In each worker. More would only wait for the interpreter or for SQLite's one writer.
 PAGE_THREADS, SAVE_THREADS, RESEARCHER_THREADS = 1, 1, 8
 UPLOADS_AT_ONCE = 4
-STARTS_IN_LINE = 40  # so that no page of answers waits behind a whole crowd that has pressed Start
+STARTS_IN_LINE = 20  # so that no page of answers waits behind a whole crowd that has pressed Start
 WELCOME = re.compile("/s/[^/]+/")
 CROWD, YIELDING_SECONDS = 10, 3
 PATIENCE_SECONDS = 30  # for the next part of a body
