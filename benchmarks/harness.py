@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
+from threading import Thread
 from unittest import mock
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
@@ -138,9 +139,12 @@ def server(port: int = 0) -> Iterator[Server]:
             )
             if not ports:
                 raise RuntimeError(f"The server did not start: {said}")
+            # Its errors are passed on, since a full pipe would stop it.
+            Thread(target=sys.stderr.writelines, args=[process.stdout], daemon=True).start()
             yield Server(process, int(ports[0]), "".join(passwords))
         finally:
             process.terminate()
+            process.wait()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email import message_from_string
@@ -235,17 +236,20 @@ def serving(data, *arguments, env=None):
     log = data.with_suffix(".log")
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     process = launch(data, "serve", "--port", 0, "--workers", 1, *arguments, env=env, **streams)
-    opening = ""
+    opening, reader, rest = "", ThreadPoolExecutor(1), None
     try:
         for line in process.stdout:
             opening += line
             if "Ctrl+C" in line:
                 break
         assert "Ctrl+C" in opening, opening
+        rest = reader.submit(process.stdout.read)  # a full pipe would stop the server
         yield Server(process, data, log, dict(re.findall(r"^(\w+) {2,}(\S+)$", opening, re.M)), env)
     finally:
         process.terminate()
-        log.write_text(opening + process.communicate(timeout=30)[0])
+        log.write_text(opening + (rest.result(30) if rest else ""))
+        process.communicate(timeout=30)
+        reader.shutdown()
 
 
 def log_in(page, server):

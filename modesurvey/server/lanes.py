@@ -22,7 +22,7 @@ PAGE_THREADS, SAVE_THREADS, RESEARCHER_THREADS = 1, 1, 8
 UPLOADS_AT_ONCE = 4
 STARTS_IN_LINE = 20  # so that no page of answers waits behind a whole crowd that has pressed Start
 WELCOME = re.compile("/s/[^/]+/")
-CROWD, YIELDING_SECONDS = 10, 3
+CROWD, YIELDING_SECONDS = 10, 3  # a researcher waits so long at most while so many others do
 PATIENCE_SECONDS = 30  # for the next part of a body
 # A browser shows the refusal only once it has sent everything. Above this, it gets none.
 MAX_DISCARDED_BYTES = 10**9

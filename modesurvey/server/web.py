@@ -84,9 +84,8 @@ def _answer(
 
 
 def _see_open_studies() -> None:
-    from survey.respondent import (
-        visits,
-    )  # a spawned process imports this module before Django's setup
+    # Not at the top, since a spawned process imports this module before it sets up Django.
+    from survey.respondent import visits
 
     with closing(connection):
         visits.see_open_studies()
