@@ -89,7 +89,7 @@ def copy_study(study: Study, slug: str) -> Study:
     copy = study.locked()
     copy.pk, copy.slug, copy.state = None, slug, Study.State.DRAFT
     copy.simulated, copy.tally, copy.revision = False, None, random_revision()
-    copy.starts = copy.burst_starts = copy.withdrawals = 0
+    copy.starts = copy.burst_starts = copy.withdrawals = copy.deletions = 0
     copy.withdrawal_receipts = []
     copy.save()
     copy.members.set(study.members.filter(is_active=True))

@@ -206,7 +206,9 @@ def test_what_a_restore_replaces_is_only_in_a_backup_that_expires(data, tmp_path
     assert sorted(file.name for file in made.parent.iterdir()) == sorted(kept)
 
 
-def test_a_running_server_removes_what_expires_later(settings, tmp_path, monkeypatch):
+def test_a_running_server_removes_what_expires_later(
+    transactional_db, settings, tmp_path, monkeypatch
+):
     settings.DATA_FOLDER, today = tmp_path, timezone.localdate()
     (tmp_path / "backups").mkdir()
     names = [f"{today}-before-upgrade-to-0.3.0-abc123-expires-{today + timedelta(30)}.zip"]

@@ -93,7 +93,8 @@ def test_nothing_that_identifies_a_respondent_is_kept(data):
         assert "Thank you" in last[1]
         kept = [file.read_bytes().decode("latin-1") for file in data.iterdir()]
         written = [server.export(table) for table in TABLES]
-        written += [line for line in database.iterdump() if line.startswith('INSERT INTO "survey_')]
+        # A job has the time of a researcher's work, which no respondent starts.
+        written += filter(re.compile('INSERT INTO "survey_(?!job)').match, database.iterdump())
 
     log = server.log.read_text()
     assert "no such table: survey_answer" in log

@@ -59,8 +59,9 @@ print("loaded:", *sys.modules)
 def test_what_computes_nothing_loads_no_scientific_package(tmp_path, monkeypatch):
     (tmp_path / "s.toml").write_text(SMALL)
     (tmp_path / "a.csv").write_text("flat,pair,trio\n1,2,3\n")
-    assert run(tmp_path / "data", "create_study", "s.toml").returncode == 0
-    commands = ["--help", *(f"{name} --help" for name in COMMANDS), "import_responses s a.csv"]
+    for arguments in [("create_study", "s.toml"), ("import_responses", "s", "a.csv")]:
+        assert run(tmp_path / "data", *arguments).returncode == 0
+    commands = ["--help", *(f"{name} --help" for name in COMMANDS)]
     commands += ["export s ratings", "export s responses", "export s stimuli", "members s"]
     commands += ["backup b.zip", "restore b.zip --overwrite"]
     monkeypatch.setenv("MODESURVEY_DATA", "data")

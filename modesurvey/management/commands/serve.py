@@ -68,7 +68,8 @@ class Command(ProductCommand):
             self.note(ON_A_NETWORK.format(settings.DATA_FOLDER))
         if options["demo"]:
             self._add_demo()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl+C
+        for each in (signal.SIGINT, signal.SIGTERM):  # a shell's `&` has the first one ignored
+            signal.signal(each, signal.default_int_handler)
         with suppress(KeyboardInterrupt), running(listener, options["workers"]) as children:
             with one_at_a_time():
                 self._announce(host, port)

@@ -5,13 +5,6 @@ from django.core.management import CommandParser
 
 from generator.errors import InputError
 from generator.files.titles import LONG_TITLES
-from survey.imports.answer_file import AnswerReader
-from survey.imports.earlier import compare
-from survey.imports.layout import Hints
-from survey.imports.plan import Choice, plan_import
-from survey.imports.questionnaire import Questionnaire
-from survey.imports.storage import import_answers
-from survey.imports.summary import report
 from survey.management.base import study_with_items
 from survey.management.table_command import KINDS, TableCommand
 
@@ -60,6 +53,14 @@ class Command(TableCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from survey.imports.answer_file import AnswerReader
+        from survey.imports.earlier import compare
+        from survey.imports.layout import Hints
+        from survey.imports.plan import Choice, plan_import
+        from survey.imports.questionnaire import Questionnaire
+        from survey.imports.storage import import_answers
+        from survey.imports.summary import report
+
         study = study_with_items(options["slug"])
         asked = Questionnaire(study)
         columns = dict(_item_and_column(text, asked.names) for text in options["map"])
