@@ -1,6 +1,7 @@
 """A process that runs jobs, one at a time."""
 
 import os
+import signal
 import sys
 from threading import Thread
 
@@ -22,11 +23,12 @@ def work() -> None:
     from survey.jobs.queue import huey_task, revive
     from survey.jobs.running import report_progress
 
-    consumer = huey_task().huey.create_consumer(periodic=False, max_delay=0.3, shutdown_timeout=0)
-    for chore in [
-        (report_progress, REPORT_SECONDS),
-        (revive, REVIVE_SECONDS),
-        (sweep, REVIVE_SECONDS),
-    ]:
+    # huey would take these over, and answer a closed terminal by running the whole command again.
+    stops = [each for each in signal.Signals if each.name in {"SIGINT", "SIGTERM", "SIGHUP"}]
+    handlers = {each: signal.getsignal(each) for each in stops}
+    huey_task().huey.create_consumer(periodic=False, max_delay=0.3).start()
+    for each in stops:
+        signal.signal(each, handlers[each])
+    for chore in [(report_progress, REPORT_SECONDS), (sweep, REVIVE_SECONDS)]:
         Thread(target=repeat, args=chore, daemon=True).start()
-    consumer.run()
+    repeat(revive, REVIVE_SECONDS)

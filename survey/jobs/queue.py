@@ -6,12 +6,13 @@ Its queue holds only keys. A job's row is the record, from which lost work is qu
 import json
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import close_old_connections, connection
+from django.db import Error, close_old_connections, connection
 from django.db.models.functions import Now
 from huey import PostgresHuey, SqliteHuey
 
@@ -27,15 +28,13 @@ KEPT = timedelta(days=7)
 def add(task: Callable[..., None], arguments: dict[str, Any], **fields: Any) -> Job:
     """Stores a job. Unless it is sent, a worker takes it once it has been silent for a while."""
     packed = zlib.compress(json.dumps(arguments, separators=(",", ":")).encode(), 1)
-    return Job.objects.create(task=name_of(task), arguments=packed, **fields)
-
-
-def name_of(task: Callable[..., None]) -> str:
-    return f"{task.__module__}.{task.__name__}"
+    return Job.objects.create(task=f"{task.__module__}.{task.__name__}", arguments=packed, **fields)
 
 
 def send(job: Job) -> None:
-    huey_task()(job.pk, priority=int(job.owner_id is not None))
+    """Hands the job to a worker. If the queue fails, as after a restart, `revive` tries again."""
+    with suppress(Error), connection.wrap_database_errors:
+        huey_task()(job.pk, priority=int(job.owner_id is not None))
 
 
 def revive() -> None:

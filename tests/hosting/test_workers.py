@@ -1,13 +1,17 @@
 """Jobs in real workers."""
 
+import functools
 import re
+import signal
+import sys
 from collections import Counter
 
+import psutil
 import pytest
 
 from tests.browser.phones import wait_until
 from tests.conftest import SMALL
-from tests.support import Visitor, records, run, serving
+from tests.support import Visitor, launch, records, run, serving
 
 PEOPLE = 12_000
 
@@ -32,3 +36,17 @@ def test_a_job_survives_a_kill_and_counts_once(tmp_path, database_url):
         wait_until(lambda: "small</a>: done" in researcher.get("/admin/")[1], 90)
         rows = records(server.export("responses", "small"))
     assert Counter(Counter(row["respondent"] for row in rows).values()) == {3: PEOPLE}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+def test_a_worker_ends_with_its_terminal(tmp_path):
+    hang_up = functools.partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even under nohup
+    with launch(tmp_path / "data", "worker", preexec_fn=hang_up) as worker:
+        try:
+            # Its chores start last. Before them come the main thread and huey's two.
+            threads = psutil.Process(worker.pid).num_threads
+            wait_until(lambda: (tmp_path / "data/queue.sqlite3").exists() and threads() >= 5, 60)
+            worker.send_signal(signal.SIGHUP)
+            assert worker.wait(10) == -signal.SIGHUP
+        finally:
+            worker.kill()

@@ -1,6 +1,5 @@
+import signal
 from typing import Any
-
-from django.db import connection
 
 from modesurvey.server.worker import work
 from survey.management.base import ProductCommand
@@ -11,5 +10,5 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.note("Waiting for jobs. Stop with Ctrl+C; a job that is cut off starts again later.")
-        connection.close()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl+C
         work()
