@@ -8,7 +8,7 @@ from generator.errors import InputError
 from survey import cache
 from survey.jobs import queue
 from survey.jobs.running import Attempt
-from survey.models import Job, Study
+from survey.models import Cached, Job, Study
 
 TITLES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
 REPORT = "report"  # its key in the cache, which holds one for each study
@@ -36,6 +36,8 @@ def make_report(attempt: Attempt, options: dict[str, Any], address: str) -> None
     from analysis.study.report.package import write_package
     from analysis.study.stored.result_cache import result_stamp
 
+    # Replacing a large package in one transaction would hold up saves twice as long.
+    Cached.objects.filter(study=attempt.study, key=REPORT).delete()
     for _ in range(REPORT_TRIES):
         study, chosen, package = attempt.study, Options(**options), io.BytesIO()
         stamp = result_stamp(study, chosen)

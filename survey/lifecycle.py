@@ -114,6 +114,9 @@ def delete_study(study: Study, typed_name: str) -> bool:
     study = study.locked()
     if typed_name != study.slug and study.answers.exists():
         return False
+    # On PostgreSQL, these two wait for an import's turn and for pages that are being saved.
+    study.batches.all().delete()
+    list(study.respondents.select_for_update().values_list("pk"))
     study.respondents.all().delete()
     # Deleting through the study would read every item's values first.
     study.items.only("pk").delete()

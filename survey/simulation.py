@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from generator.errors import InputError, counted
 from generator.histogram import bin_values
-from generator.progress import Finish, Progress, unwatched
+from generator.progress import Finish, Progress, unwatched, watched
 from generator.stimuli import values_of
 from survey import bulk, exclusion
 from survey.models import Study
@@ -41,17 +41,22 @@ def simulate(
         )
     bulk.check_size(respondents, respondents * study.shown_count)
     bulk.check_has_no_real(study)
+    people = _people(study, respondents, seed, dropout, progress)  # a batch would expire meanwhile
     with bulk.new_batch(study) as batch:
-        bulk.fill(batch, _people(batch.study, respondents, seed, dropout), True, progress)
+        if batch.study.revision != study.revision:
+            raise InputError(bulk.CHANGED)
+        bulk.fill(batch, people, True, progress)
         with transaction.atomic():
             bulk.publish(batch, study.locked(), None)
             finish(f"Added {counted(respondents, 'simulated respondent')} to {study}.")
 
 
-def _people(study: Study, respondents: int, seed: int, dropout: float) -> list[bulk.Person]:
+def _people(
+    study: Study, respondents: int, seed: int, dropout: float, progress: Progress
+) -> list[bulk.Person]:
     # A second run adds new respondents, not copies of the first run's.
     earlier = study.respondents.count()
-    visits = list(_visits(study, respondents, dropout, Random(f"{seed} {earlier}")))
+    visits = list(_visits(study, respondents, dropout, Random(f"{seed} {earlier}"), progress))
     shown = np.array([list(chain(*pages)) for pages, _ in visits])
     answers = _answers(study, shown, np.random.default_rng([seed, earlier]))
 
@@ -66,13 +71,13 @@ def _people(study: Study, respondents: int, seed: int, dropout: float) -> list[b
 
 
 def _visits(
-    study: Study, count: int, dropout: float, random: Random
+    study: Study, count: int, dropout: float, random: Random, progress: Progress
 ) -> Iterator[tuple[Pages, int]]:
     """Yields each one's pages and how many are saved. They come in turn, as `balance` expects."""
     deck, load = deck_of(study), balance.count_finished(study)
     leaving = set(random.sample(range(count), round(count * dropout)))
     under_way: deque[Counter[int]] = deque([Counter()])
-    for arrival in range(count):
+    for arrival in watched(range(count), "Dealing the items", progress):
         pages = deal(study, deck, load, random)
         yield pages, random.randrange(len(pages)) if arrival in leaving else len(pages)
         if not study.items_per_respondent:

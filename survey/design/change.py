@@ -5,10 +5,9 @@ from django.db import transaction
 from generator.errors import InputError, counted
 from generator.progress import Finish, Progress, unwatched
 from survey import exclusion, lifecycle
-from survey.design import corrections
+from survey.design import corrections, study_file
 from survey.design.creation import apply_design
 from survey.design.pictures import make_items
-from survey.design.study_file import as_toml, stored_content
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Item, Study
 
@@ -45,14 +44,16 @@ class Change:
 
     def store(self, finish: Finish, progress: Progress = unwatched) -> None:
         """Stores the design, and tells `finish` the side effects, each after a space."""
+        before = study_file.stored_toml(self.study)
+        if study_file.stored_content(self.study) != self.old:
+            raise InputError(study_file.CHANGED_ELSEWHERE)
         # Made before the transaction, which holds up respondents.
         known = dict(self.study.items.values_list("bars_digest", "picture"))
         items = make_items(self.design, known, progress) if self.makes_items else None
-        toml, effects = as_toml(self.design.content), ""
+        toml, effects = study_file.as_toml(self.design.content), ""
         with transaction.atomic():
             study = self.study.locked()
-            if stored_content(study) != self.old:
-                raise InputError("The design was changed elsewhere just now. Save again.")
+            study_file.replace_toml(study, before, toml)
             if items is None and self.design.content == self.old:
                 finish(effects)
                 return
@@ -62,7 +63,6 @@ class Change:
                 )
             elif items is not None and (restarted := self._replace_items(study, items)):
                 effects = f" {counted(restarted, 'respondent')} on the first page must start again."
-            Design.objects.filter(study=study).update(toml=toml)
             study.state = study.status  # one that its date has closed stays closed
             was_open = study.state == Study.State.OPEN
             apply_design(study, self.design)

@@ -1,7 +1,6 @@
 """Storing a design as a new study, and setting its closing limits."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,7 +9,7 @@ from generator.progress import Finish, Progress, unwatched
 from survey import lifecycle
 from survey.design.pictures import make_items
 from survey.design.schema import Closing
-from survey.design.study_file import as_toml, stored_content
+from survey.design.study_file import as_toml, replace_toml, stored_content, stored_toml
 from survey.design.validation import CheckedDesign
 from survey.models import Design, Study, random_revision
 
@@ -40,18 +39,17 @@ def create_study(
     return study
 
 
-@transaction.atomic
 def change_closing(study: Study, closing: Closing) -> None:
     """Stores the limits. Respondents see nothing of them, so they may change at any time."""
-    study = study.locked()
-    content = stored_content(study) | closing.model_dump()
-    kept: dict[str, Any] = {key: value for key, value in content.items() if value is not None}
-    Design.objects.filter(study=study).update(toml=as_toml(kept))
-    # A study that its date has closed stays closed until it is opened again.
-    study.state, study.last_day, study.quota = study.status, closing.last_day, closing.quota
-    study.max_starts, study.revision = closing.max_starts, random_revision()
-    study.save()
-    lifecycle.close_if_full(study)
+    before, content = stored_toml(study), stored_content(study) | closing.model_dump()
+    toml = as_toml({key: value for key, value in content.items() if value is not None})
+    with transaction.atomic():
+        replace_toml(study := study.locked(), before, toml)
+        # A study that its date has closed stays closed until it is opened again.
+        study.state, study.last_day, study.quota = study.status, closing.last_day, closing.quota
+        study.max_starts, study.revision = closing.max_starts, random_revision()
+        study.save()
+        lifecycle.close_if_full(study)
 
 
 def apply_design(study: Study, design: CheckedDesign) -> None:

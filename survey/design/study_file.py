@@ -21,6 +21,7 @@ from survey.models import Design, Study
 
 MAX_MEGABYTES = 20
 MAX_SOURCE = 300
+CHANGED_ELSEWHERE = "The design was changed elsewhere just now. Save again."
 
 
 def read_study(source: str, slug: str | None = None) -> tuple[str, CheckedDesign]:
@@ -107,6 +108,12 @@ def as_toml(content: Content) -> str:
 
 def stored_toml(study: Study) -> str:
     return Design.objects.get(study=study).toml
+
+
+def replace_toml(study: Study, old: str, new: str) -> None:
+    """Takes texts, since parsing a long design under the study's lock would hold up saves."""
+    if not Design.objects.filter(study=study, toml=old).update(toml=new):
+        raise InputError(CHANGED_ELSEWHERE)
 
 
 def stored_content(study: Study) -> Content:

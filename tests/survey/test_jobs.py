@@ -1,18 +1,29 @@
 """Long work as jobs: waiting, cancelling, being cut off, and meeting other changes."""
 
+import tomllib
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.db.models.functions import Now
 from django.test import Client
 
 from analysis.models import Computed
+from analysis.study.stored.method_cache import compute_missing
 from analysis.views import waiting
 from generator.errors import InputError
 from survey import bulk, database, lifecycle
+from survey.design.change import Change
+from survey.design.creation import change_closing
+from survey.design.schema import Closing
+from survey.design.study_file import stored_content
+from survey.design.validation import check
 from survey.jobs import queue
+from survey.jobs.queue import send
 from survey.jobs.running import Attempt, report_progress, run_job
 from survey.models import Answer, Batch, Cached, Job, Respondent, Study
 from survey.researcher import job_pages
@@ -178,7 +189,7 @@ def test_an_answer_that_arrives_while_pictures_are_drawn_is_kept(study, admin_cl
 
 def test_a_real_respondent_stops_a_simulation(study):
     with pytest.raises(InputError, match="never mixed"):
-        simulate(study, 1, progress=lambda *report: take_part(Client()))
+        simulate(study, 1, progress=lambda stage, done, total: done and take_part(Client()))
     assert list(Respondent.objects.values_list("source", flat=True)) == ["collected"]
 
 
@@ -227,6 +238,7 @@ def test_a_deleted_study_takes_its_job_along(begin_import, midway, study, caplog
 
 def test_a_report_is_kept_until_someone_withdraws(study, admin_client, monkeypatch, midway):
     def write(study, options, output, progress):
+        assert not Cached.objects.filter(key="report").exists(), "it goes in a turn of its own"
         output.write(b"%d people" % study.respondents.count())
         progress("Writing", 1, 1)
 
@@ -241,3 +253,85 @@ def test_a_report_is_kept_until_someone_withdraws(study, admin_client, monkeypat
     assert admin_client.get(STUDY + "report.zip").content == b"2 people"
     withdraw()
     assert not Cached.objects.exists() and package_from(admin_client) == b"1 people"
+    take_part(Client())
+    assert package_from(admin_client) == b"2 people"
+
+
+def test_a_job_that_the_queue_fails_to_take_is_sent_again(study, admin_client, monkeypatch):
+    def enqueue(key, priority):
+        if failures:
+            raise failures.pop()
+        run_job(key)
+
+    failures = [connection.Database.OperationalError("the connection is lost") for _ in "12"]
+    monkeypatch.setattr(queue, "send", send)
+    monkeypatch.setattr(queue, "huey_task", lambda: enqueue)
+    Job.objects.all().delete()
+    assert admin_client.post(STUDY + "simulated/add/", {"respondents": 2}).status_code == 302
+    for expected in (0, 2):
+        fall_silent(Job)
+        queue.revive()
+        assert study.respondents.count() == expected
+
+
+def test_a_simulation_survives_slow_dealing_but_not_a_new_design(study):
+    def dawdle(stage, done, total):
+        if stage == "Dealing the items":
+            dealt.append(done)
+            fall_silent(Batch)
+            bulk.sweep()
+
+    dealt = []
+    simulate(study, 2, progress=dawdle)
+    with pytest.raises(InputError, match="changed meanwhile"):
+        simulate(study, 1, progress=lambda *report: Study.objects.update(revision="new"))
+    assert dealt == [0, 1] and Respondent.objects.count() == 2
+
+
+def test_picks_for_values_that_were_replaced_meanwhile_are_not_kept(make_study, admin_client):
+    def edit(*report):
+        new = old | {"items": [old["items"][0] | {"values": [0, 0.01, 5, 9, 10]}]}
+        Change(study, old, check(new, "t")).store(print)
+
+    item = '{ name = "a", family = "values", bins = 3, values = [0, 1, 5, 9, 10] }'
+    old = stored_content(study := make_study(text=f'title = "T"\nitems = [{item}]'))
+    key = study.items.get().pk
+    compute_missing(study, "methods", edit)
+    assert study.items.get().pk == key, "since its bars are the same"
+    assert admin_client.get(STUDY + "items/1/centers.svg").status_code == 200
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="it has one writer at a time")
+@pytest.mark.django_db(transaction=True)
+def test_deleting_a_study_waits_for_the_turn_of_an_import(study):
+    def delete():
+        with closing(connection):
+            return lifecycle.delete_study(study, "small")
+
+    def meet(*report):
+        deleted.append(pool.submit(delete))
+        with connection.cursor() as cursor:
+            while not deleted[0].done():
+                cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
+                if cursor.fetchone():
+                    return
+
+    deleted = []
+    with ThreadPoolExecutor(1) as pool:
+        bulk.fill(Batch.objects.create(study=study), [bulk.Person({1: 2})], False, meet)
+    assert deleted[0].result() and not Answer.objects.exists()
+
+
+def test_a_design_is_parsed_outside_the_lock_and_overwrites_no_later_one(study, monkeypatch):
+    def parse(text):
+        depths.add(len(connection.atomic_blocks))
+        return loads(text)
+
+    def set_quota(*report):
+        change_closing(study, Closing(quota=7))
+
+    old, loads, depths = stored_content(study), tomllib.loads, set()
+    monkeypatch.setattr(tomllib, "loads", parse)
+    with pytest.raises(InputError, match="changed elsewhere"):
+        Change(study, old, check(old | {"repeats": 1}, "t")).store(print, set_quota)
+    assert stored_content(study)["quota"] == 7 and depths == {len(connection.atomic_blocks)}

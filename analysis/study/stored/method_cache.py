@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from django.db import DatabaseError, IntegrityError, transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Count, Q, QuerySet
 
 from analysis.models import Computed
@@ -25,9 +25,8 @@ def count_missing(study: Study, part: str) -> int:
 
 def compute_missing(study: Study, part: str, progress: Progress = unwatched) -> None:
     """Computes and stores this one of PARTS for the study's main items that lack it."""
-    for rows in _missing_rows(study.main_items, part, {}, progress):
-        with suppress(IntegrityError):  # the design was changed meanwhile
-            _store(rows)
+    for revision, rows in _missing_rows(study.main_items, part, {}, progress):
+        _store(revision, rows)
 
 
 def outputs_of(
@@ -35,9 +34,9 @@ def outputs_of(
 ) -> dict[str, Outputs]:
     """Returns the part's outputs by the digest of the values, after computing any that lack."""
     known = _by_digest(_current(part).filter(item__in=items))
-    for rows in _missing_rows(items, part, known, progress):
+    for revision, rows in _missing_rows(items, part, known, progress):
         with suppress(DatabaseError):  # a full disk must not hide the results
-            _store(rows)
+            _store(revision, rows)
     return known
 
 
@@ -63,10 +62,11 @@ def _by_digest(rows: QuerySet[Computed]) -> dict[str, Outputs]:
 
 def _missing_rows(
     items: QuerySet[Item], part: str, known: dict[str, Outputs], progress: Progress
-) -> Iterator[list[Computed]]:
-    """Yields the rows of the items that lack some, a few items at a time, and adds to `known`."""
+) -> Iterator[tuple[str | None, list[Computed]]]:
+    """Yields the design's revision and the lacking rows of a few items, and adds to `known`."""
     lacking, versions = _lacking(items, part), versions_of(part)
     for start in range(0, len(lacking), ITEMS_AT_ONCE):
+        revision = items.values_list("study__revision", flat=True).first()
         some = rated_items(items.filter(pk__in=lacking[start : start + ITEMS_AT_ONCE]))
         # Copies of a study, and one sample under several bin counts, share their values.
         digests = [item.digest for item in some.values()]
@@ -86,11 +86,14 @@ def _missing_rows(
                 )
                 for piece, version in versions.items()
             ]
-        yield rows
+        yield revision, rows
 
 
 @transaction.atomic
-def _store(rows: list[Computed]) -> None:
+def _store(revision: str | None, rows: list[Computed]) -> None:
+    # A new design may have deleted the items, or given their keys to other values.
+    if not Study.objects.select_for_update(no_key=True).filter(revision=revision).exists():
+        return
     Computed.objects.bulk_create(
         rows,
         update_conflicts=True,
