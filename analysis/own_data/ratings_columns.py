@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from math import prod
 
 from generator.errors import InputError
 from generator.files.body import Body
@@ -33,9 +34,13 @@ def columns_without_ratings(
     numeric = sum(any(each[0].isdigit() for each in entries) for entries in rated)
     sharing = sum(any(spread[each] > 1 for each in entries) for entries in rated)
     kinds = Counter(map(_kind, header.row.cells))
+    # In a long table of any language, nearly every pair of rater and item comes up exactly once.
+    pairs, possible = set(zip(*columns[:2], strict=True)), prod(map(len, distinct[:2]))
+    is_long = header.width > 2 and 8 < len(data) == len(pairs) >= 0.75 * possible
+    is_long = is_long and all(1 < len(each) < len(data) / 2 for each in distinct[:2])
     for at, (entries, cells) in enumerate(zip(distinct, columns, strict=True)):
         title, filled = header.row.cell(at), sum(map(bool, cells))
-        if ROWS_NAMES.fullmatch(squashed(title)) and 2 * len(entries) <= filled > 0:
+        if (is_long or ROWS_NAMES.fullmatch(squashed(title))) and 2 * len(entries) <= filled > 0:
             raise InputError(
                 f"Column {title!r} names the same in several rows. If the table has a row for "
                 "each rating, name its columns with --long RATER ITEM RATING."

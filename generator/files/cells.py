@@ -10,9 +10,10 @@ BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
 MISSING = BLANKS | {
     *("-", "--", "---", "–", "—", "−", "?", "??", ".", "..", "...", "…", "\\n", "missing"),
     *("n.a.", "n.a", "n. a.", "n/d", "n.d.", "k.a.", "k. a.", "#nv", "#n/d", "#н/д", "н/д"),
+    *("s/o", "s.o.", "n/c", "n.c.", "s/d", "n.v.t.", "b.d.", "#yok", "нет данных", "－", "欠損"),
 }
 # Survey tools and statistics programs write these numbers for a missing value.
-MISSING_CODES = (-99, -999, -9999)
+MISSING_CODES = (-99, -99.9, -99.99, -999, -999.9, -9999)
 
 
 def name_key(text: str) -> str:

@@ -92,9 +92,9 @@ def measurements(body: Body, column: int, rows: range) -> NDArray[np.float64]:
             f"{body.place(row, column)}: {cell[:40]!r} is not a number like the others. "
             "Correct it, or leave it blank."
         )
-    for code in reversed(MISSING_CODES):
-        is_code = values == code
-        if is_code.any() and np.min(values, where=values > code, initial=0) > code / 10:
+    lowest = np.min(values, where=(values < 0) & ~np.isin(values, MISSING_CODES), initial=0)
+    for code in MISSING_CODES:
+        if lowest > code / 10 and (is_code := values == code).any():
             values[is_code] = np.nan
             title = body.header.title(column)
             body.notes.append(f"Column {title!r}: {code} is read as a code for a missing value.")

@@ -16,8 +16,10 @@ UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰€$£]|°\w?|[kcmµμn]?(m[²³23]?|g|s|l|L|mol|Hz|Pa|V|W)(/\w+)?"
     r"|min|h|years?|days?|seconds|units?|EUR|USD"
 )
-# Such as "about 5", "<0.1" or "#DIV/0!", which is neither a title nor a unit.
-SPOILT_VALUE = re.compile(r"(^|[\s<>~≈])\d|^#|^[+-]?(?i:inf(inity)?|∞)$")
+# Such as "about 5", "<0.1" or "#DIV/0!", which is neither a title nor a unit, as "in 1000" is.
+SPOILT_VALUE = re.compile(
+    r"(^|[<>~≈]|(?<!\b[ie]n)(?<!\b[x×])(?<!\bper)\s)(?!1/\D|10\^)\d|^#|^[+-]?(?i:inf(inity)?|∞)$"
+)
 
 
 @dataclass(frozen=True)

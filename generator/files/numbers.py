@@ -14,11 +14,12 @@ from generator.files.cells import is_missing
 OTHER_MARK = {".": ",", ",": "."}
 SPACES = " \xa0\u2009\u202f'’"
 UNIT = (
-    r"[%‰]|[A-Z]{0,2}[$¢£¥\u20a0-\u20c0฿￥]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|BRL|PLN|CZK|SEK|NOK"
-    r"|DKK|RUB|kr\.?|Fr\.|Rs\.?|zł|Kč|Ft|lei|руб\.?|грн|円|元|원"
+    r"[%‰％]|[A-Z]{0,2}[$¢£¥\u20a0-\u20c0฿￥]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|BRL|PLN|CZK|SEK|NOK"
+    r"|DKK|RUB|MXN|TRY|TL|kr\.?|Fr\.|Rs\.?|Rp|zł|Kč|Ft|lei|руб\.?|р\.|грн|円|元|원"
 )
 # Whole numbers, and those such as 2.400 that mean something with either decimal mark.
 FITS_BOTH = re.compile(r"\D*(?:[1-9]\d{0,2}[.,]\d{3}|\d*)(?:[^\d.,]\D*)?")
+PADDED = re.compile(r"[.,]\d\d0")
 USUAL_BLANKS = dict.fromkeys(["", "NA", "N/A", "NaN", "NULL", "-", "?", "."], "nan")
 MOST_VOTES = 200
 
@@ -31,8 +32,8 @@ def _pattern(mark: str) -> re.Pattern[str]:
     )
     digits = rf"(?:(?:{western}|{indian}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
     return re.compile(
-        rf"(?:(?P<bracket>\()|(?P<sign>[+−–-]))?(?:(?P<before>{UNIT})\s?(?P<late_sign>[−–-])?)?"
-        rf"(?P<digits>{digits})(?:\s?(?P<after>{UNIT}))?(?(bracket)\))"
+        rf"(?:(?P<bracket>\()|(?P<sign>[+−–-]))?(?:(?P<before>{UNIT})\s*(?P<late_sign>[−–-])?)?"
+        rf"(?P<digits>{digits})(?:(?<=[{mark}])[–-])?(?:\s?(?P<after>{UNIT}))?(?(bracket)\))"
     )
 
 
@@ -76,7 +77,7 @@ def parse_numbers(cells: Sequence[str], mark: str) -> list[float]:
     units = Counter(found[1] for found in read.values() if found and found[1])
     unit = max(units, key=units.__getitem__, default="")
     # Beside 50%, a bare 0.5 could be a half or half a percent.
-    fitting = {unit} if unit in "%‰" else {unit, ""}
+    fitting = {unit} if unit in "%‰％" else {unit, ""}
     numbers = {cell: math.nan if is_missing(cell) else math.inf for cell in read if not read[cell]}
     for cell, found in read.items():
         if found:
@@ -112,7 +113,9 @@ def decimal_mark(
     sign = "," if "," in example else "."
     name = "comma" if sign == "," else "point"
     shown = of_table()
-    if not (mark := min(shown) if len(shown) == 1 else _likely_mark(text, sign, separator)):
+    mark = min(shown) if len(shown) == 1 else _likely_mark(text, sign, separator)
+    # Whatever else suggests decimals, nobody writes 2.400 for 2.4 beside a bare 950.
+    if not mark or (mark == sign and _whole_lengths(text)[-1:] == [3] and PADDED.search(text)):
         raise InputError(
             f"the {name} in {example!r} may mark decimals or thousands. Save the numbers without "
             "thousands separators or, if these are decimals, add a 0 to the end of one."
@@ -123,15 +126,19 @@ def decimal_mark(
     return mark, f"the {name} in {example} is read as marking {marks}."
 
 
+def _whole_lengths(text: str) -> list[int]:
+    return sorted({*map(len, re.findall(r"^[^\d\n]*([1-9]\d*)[^\d\n]*$", text, re.MULTILINE))})
+
+
 def _likely_mark(text: str, sign: str, separator: str) -> str:
     """Returns the decimal mark that habits suggest for numbers such as 2.400, or "" if none."""
-    whole = set(map(len, re.findall(r"^[^\d\n]*([1-9]\d*)[^\d\n]*$", text, re.MULTILINE)))
+    whole = _whole_lengths(text)
     if max(whole, default=0) > 3:
         return sign  # these thousands have no separator
     if separator == ",":
         return "."
     # Whoever writes 950 without decimals does not write 2.4 as 2.400.
-    looks_grouped = 3 in whole or bool(whole and re.search(r"[.,]\d\d0", text))
+    looks_grouped = 3 in whole or bool(whole and PADDED.search(text))
     if separator == ";":
         return "," if looks_grouped == (sign == ".") else ""
     return "." if sign == "." and not looks_grouped else ""

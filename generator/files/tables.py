@@ -1,6 +1,5 @@
 """A user's table as rows of text, from separated text, an archive or a workbook."""
 
-import codecs
 import csv
 import io
 import re
@@ -29,7 +28,8 @@ OPENING_ROWS = 50
 BLOCK_ROWS = 500
 LINE_END = re.compile(r"\r\n?|\n")
 ZIP = b"PK\x03\x04"
-BOMS = {"utf-8": codecs.BOM_UTF8, "utf-16le": codecs.BOM_UTF16_LE, "utf-16be": codecs.BOM_UTF16_BE}
+# UTF-32's mark starts like UTF-16's, so it comes first.
+MARKED_ENCODINGS = ["utf-32le", "utf-32be", "utf-8", "utf-16le", "utf-16be"]
 
 
 @dataclass(frozen=True)
@@ -117,10 +117,10 @@ def _text_table(file: UserFile, named: str | None) -> Table:
         else ""
     )
     # A name such as "utf-16" leaves the order of the bytes open, and the mark settles it.
-    marked = [name for name, bom in BOMS.items() if file.content.startswith(bom)]
-    encoding = marked[0] if marked and "32" not in encoding else encoding
+    marked = [name for name in MARKED_ENCODINGS if file.content.startswith("\ufeff".encode(name))]
+    encoding = marked[0] if marked else encoding
     blocks = partial(_text_blocks, utf8, separator)
-    return Table(blocks, note, separator, utf8, encoding, has_bom=encoding in marked)
+    return Table(blocks, note, separator, utf8, encoding, has_bom=bool(marked))
 
 
 def _rows(blocks: Iterator[Block]) -> Iterator[Row]:

@@ -21,16 +21,20 @@ TOTALS = (
     r"|ogółem|celkem|spolu|összesen|yhteensä|toplam|ukupno|σύνολο|итого?|всего|сумма|разом|всього"
     r"|合计|合計|总计|總計|総計|합계|총계|المجموع|σ|∑"
 )
+MEDIAN = re.compile(r"m[eé]dian[ae]?|медиана|中央値|中位数", re.IGNORECASE)
+MODE = re.compile(r"mode|majority", re.IGNORECASE)
 AVERAGES = (
-    r"means?|averages?|avg|median[ae]?|mode|majority|overall|mittel(?:wert)?|durchschnitt|ø|⌀"
-    r"|moyenne|m[eé]dia|médiane|promedio|gemiddelde?|medel\w*|gennemsnit|gjennomsnitt|keskiarvo"
-    r"|średnia|průměr|priemer|átlag|ortalama|средн\w\w|平均[值値]?|평균"
+    rf"{MEDIAN.pattern}|{MODE.pattern}|means?|averages?|avg|overall|mittel(?:wert)?|ø|⌀"
+    r"|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde?|medel(?:värde)?|gennemsnit|gjennomsnitt"
+    r"|keskiarvo|średnia|průměr|priemer|átlag|ortalama|средн\w\w|平均[值値]?|평균"
 )
 TOTALS_IN_TEXT = re.compile(rf"\b(?:{TOTALS})\b", re.IGNORECASE)
 TOTAL = re.compile(rf"\W*(?:grand\W+)?(?:{TOTALS})\W*", re.IGNORECASE)
 SUMMARY = re.compile(rf"\W*(?:\w+\W+)?(?:{TOTALS}|{AVERAGES})(?:\W+\w+){{0,2}}\W*", re.IGNORECASE)
 STATISTIC = re.compile(
-    r"(n|count|s[de]|std.*|standard.*|var(iance)?|m(in|ax)(imum)?|range|\d\d%)\W*", re.IGNORECASE
+    r"(n|count|s[de]|sem|std.*|standard.*|var(iance)?|m([ií]n|[aá]x)(imum|imo)?|range|\d\d%"
+    r"|м(ин|акс)(имум)?|最[大小][值値]?)\W*",
+    re.IGNORECASE,
 )
 
 

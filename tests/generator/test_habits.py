@@ -7,9 +7,11 @@ import io
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 import xlwt
 
+from analysis.own_data.ratings_file import read_ratings
 from generator.errors import InputError
 from generator.files.columns import numeric_body, read_column
 from generator.files.disk import UserFile
@@ -22,6 +24,7 @@ X = [883, 2529, 816, 2829, 913, 2508, 940, 2611]
 Y = [7.2, 6.2, 6.6, 5.3, 5.0, 6.3, 5.9, 6.8]
 ROWS = "".join(f"p{at},{x},{y}\n" for at, (x, y) in enumerate(zip(X, Y, strict=True)))
 TITLES = "name,x,y\n"
+SPREADS = f"{np.std(X, ddof=1):.2f},{np.std(Y, ddof=1):.2f}"
 
 
 def table_of(content, **options):
@@ -49,8 +52,11 @@ def column_of(content, name="x"):
         "x\n950 zł\n2400 zł\n-1250",
         "x\n950 %\n?\n2400%\n–\nk.A.\n-1250%\nNone",
         workbook(S=[["y", "x"], ["1,7", "950"], ["1,8", "2.400"], ["2", "-1.250"]]),
+        "n;x\na;Fr.  950.–\nb;Fr. 2’400.–\nc;s/o\nd;Fr. -1’250.00",
+        "n;x\na;950,- TL\nb;2.400,- TL\nc;нет данных\nd;-1.250,- TL",
+        "x\n950％\n2400％\n－\n-1250％",
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_thousands_and_signs(content):
     assert column_of(content).values.tolist() == [950, 2400, -1250]
@@ -85,8 +91,12 @@ def test_three_decimals_stay_decimals(content):
         ("n,x\na,#DIV/0!\nb,1\nc,2", "Line 2.*'#DIV/0!'"),
         (TITLES + ROWS + "Total,14029,49.3\n" + ROWS + "Total,14029,49.3", "Line 19.*summary"),
         (TITLES + "Total,99999,1\n" + ROWS, "Line 2 looks like a summary"),
+        (TITLES + ROWS + "Mean,1753.6,6.2\nCV,0.5,0.1", "Line 10 looks like a summary"),
+        (TITLES + "Mean,1753.6,6.2\nCV,0.5,0.1\n" + ROWS, "Line 2 looks like a summary"),
+        ("month;x\n03.2026;950\n04.2026;2.400", "point in '2.400' may mark"),
+        ("n,x\na,950\nb,2.400", "point in '2.400' may mark"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_what_could_mean_two_things_is_refused_by_name(text, message):
     with pytest.raises(InputError, match=message):
@@ -117,6 +127,12 @@ def test_numbers_in_any_locale_come_back(seed):
         "Median,1724,6.25",
         "Total,14029,49.3\nMean,1753.6,6.2\nSD,931,0.75",
         "Min,816,5\nMean,1753.6,6.2\nMax,2829,7.2",
+        f"Moyenne,1753.6,6.2\nÉcart-type,{SPREADS}",
+        f"Anzahl,8,8\n,1753.625,6.1625\n,{SPREADS}",
+        "En az,816,5\nOrtalama,1753.6,6.2\nEn çok,2829,7.2",
+        "Mínimo,816,5\nMáximo,2829,7.2",
+        f"SD,{SPREADS}",
+        "中央値,1724,6.25",
     ],
 )
 def test_a_summary_is_left_out_and_reported(summary, on_top):
@@ -144,6 +160,58 @@ def test_a_value_that_happens_to_be_a_sum_or_mean_stays(values):
 def test_a_total_that_is_a_category_or_a_max_who_is_a_person_stays():
     assert len(column_of("n,x,loss\na,5,total\nb,7,partial\nc,1,total").values) == 3
     assert column_of("n,x\nAnn,500\nBo,800\nMax,9\nTotal,1309").values.tolist() == [500, 800, 9]
+
+
+def test_the_rows_that_pandas_describes_a_table_with_are_left_out():
+    frame = pd.DataFrame({"x": X, "y": Y})
+    body = numeric_body(table_of(pd.concat([frame, frame.describe()]).to_csv()))
+    assert read_matrix(body, ignored=[0]).values.T.tolist() == [X, Y]
+
+
+def test_a_spread_is_left_out_though_the_mean_would_fit_with_it():
+    text = "n,x\nMedia,2.0\nDesv.,1.42\n" + "".join(f"a,{at % 5}\n" for at in range(100))
+    assert len(column_of(text).values) == 100
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "smokes,x\nY,3\nN,0\nY,1\nY,2\nN,0\nN,0",
+        "smokes,x\nY,1\nY,0\nY,1\nY,0\nY,1\nN,5\nN,5",
+        "x\n10%\n20%\n40%\n50%\n30%",
+        "plot,x\nJ,10\nK,20\nL,40\nM,50\nN,30",
+    ],
+)
+def test_a_cell_that_only_looks_like_a_statistics_name_is_data(text):
+    assert len(column_of(text).values) == text.count("\n")
+
+
+def test_a_last_record_that_equals_the_minimum_stays_beside_a_total():
+    counts = [900, 410, 77, 30, 4, 1, 1]
+    text = "n,x\n" + "".join(f"c{at},{n}\n" for at, n in enumerate(counts)) + "Total,1423"
+    assert column_of(text).values.tolist() == counts
+
+
+RATERS = "judge,A,B,C\na,1,2,4\nb,1,3,4\nc,2,3,4\nd,1,3,5\ne,1,3,3\n"
+
+
+@pytest.mark.parametrize(
+    ("last", "raters"),
+    [("Max,2,3,5", 6), ("N,1,3,4", 6), ("Min,1,2,3\nMax,2,3,5", 5), ("Mode,1,3,4", 5)],
+)
+def test_a_rater_is_told_from_a_statistic(last, raters):
+    assert len(read_ratings(table_of(RATERS + last)).rows) == raters
+
+
+def test_a_rater_called_total_is_not_lost_for_agreeing_with_the_others():
+    with pytest.raises(InputError, match="Line 7 looks like a summary"):
+        read_ratings(table_of(RATERS + "Total,1,3,2"))
+
+
+def test_a_long_table_with_foreign_titles_is_not_read_as_wide():
+    rows = [f"{who},{what},{who * what % 3 + 1}" for who in (1, 2, 3) for what in (1, 2, 3, 4)]
+    with pytest.raises(InputError, match=r"'juge' names the same.*--long"):
+        read_ratings(table_of("\n".join(["juge,objet,note", *rows])))
 
 
 def test_a_doubtful_row_is_kept_and_mentioned():
@@ -174,6 +242,7 @@ def test_no_row_of_random_tables_is_taken_for_a_summary():
         "name,x,y\n,[g],[cm]\n",
         "name,x,y\nEinheit,Gramm,Zentimeter\n",
         "name,x,y\n,-,-\n",
+        "name,x,y\n,in 1000 €,1/s\n",
         "sep=,\nname,x,y\n,mg/l,m2\n",
     ],
 )
@@ -194,6 +263,8 @@ def test_numbers_may_be_titles(titles):
 def test_a_code_is_missing_only_where_no_value_is_near_it():
     assert column_of("x\n31\n-99\n45\n-999\n-2").values.tolist() == [31, 45, -2]
     assert column_of("x\n31\n-99\n45\n-80").values.tolist() == [31, -99, 45, -80]
+    assert column_of("x\n31\n-99\n45\n-120").values.tolist() == [31, -99, 45, -120]
+    assert column_of("x\n3.1\n-999.9\n4.5").values.tolist() == [3.1, 4.5]
 
 
 def test_a_column_may_start_late():
@@ -257,6 +328,7 @@ def test_no_cell_of_a_labelled_table_is_a_formula_and_all_others_are_unchanged(s
         ("utf-8", codecs.BOM_UTF8, "utf-8-sig"),
         ("utf-16le", codecs.BOM_UTF16_LE, None),
         ("utf-16be", codecs.BOM_UTF16_BE, "utf-16"),
+        ("utf-32le", codecs.BOM_UTF32_LE, None),
         ("cp1250", b"", None),
         ("cp1250", b"", "cp1250"),
     ],

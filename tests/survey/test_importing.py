@@ -43,7 +43,7 @@ def test_the_same_answers_saved_in_other_ways(import_table, rows, text):
         (WEEK_1 + "d,1,5,1\n", "Line 5, column 'pair': '5' is not an answer"),
         (WEEK_1 + "d,1,2.5,1\n", "'2.5' is not an answer"),
         (WEEK_1 + "d,1,0,1\n", "'0' is not an answer"),
-        (WEEK_1 + "Majority answer:,1,2,3\n", "Line 5 looks like a summary"),
+        (WEEK_1 + "Majority answer:,2,2,3\n", "Line 5 looks like a summary"),
         (WEEK_1 + "d,1,2\n", "Line 5 has 3 cells"),
         (WEEK_1 + "d,1,2,3,4\n", "Line 5 has 5 cells"),
     ],
