@@ -117,6 +117,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "ERROR"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "huey.consumer": {"level": "CRITICAL"},  # or it reports a lost database without pause
         "django.server": {"handlers": [], "level": "ERROR"},
     },
 }
