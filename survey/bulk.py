@@ -143,7 +143,7 @@ def sweep() -> None:
     )
 
     def steps() -> Iterator[None]:
-        were_real = unwanted.filter(batch=None, source=Respondent.Source.IMPORTED).exists()
+        were_real = unwanted.filter(batch=None).exclude(source=Respondent.Source.SIMULATED).exists()
         while unwanted.exists():
             yield
             some = list(unwanted.values_list("pk", flat=True)[:SWEPT_IN_A_STEP])

@@ -108,18 +108,21 @@ def store_items(study: Study, items: list[Item]) -> None:
     items_made.send(Study, study=study)
 
 
-@transaction.atomic
 def delete_study(study: Study, typed_name: str) -> bool:
     """Returns whether it was deleted. One with answers goes only if its slug was typed."""
-    study = study.locked()
-    if typed_name != study.slug and study.answers.exists():
-        return False
-    # On PostgreSQL, these two wait for an import's turn and for pages that are being saved.
-    study.batches.all().delete()
-    list(study.respondents.select_for_update().values_list("pk"))
-    study.respondents.all().delete()
-    # Deleting through the study would read every item's values first.
-    study.items.only("pk").delete()
-    study.delete()
-    erase_deleted()
+    with transaction.atomic():
+        study = study.locked()
+        if typed_name != study.slug and study.answers.exists():
+            return False
+        # On PostgreSQL, these wait for an import's turn and for pages that are being saved.
+        study.batches.all().delete()
+        bulk.discard(study, study.respondents.all())
+        close_study(study)
+    bulk.sweep()  # in turns, so that other studies' respondents do not wait
+    with transaction.atomic():
+        study.batches.all().delete()
+        # Deleting through the study would read every item's values first.
+        study.items.only("pk").delete()
+        study.delete()
+        erase_deleted()
     return True
