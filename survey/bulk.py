@@ -18,11 +18,12 @@ from django.utils import timezone
 from generator.errors import InputError
 from generator.progress import Progress
 from survey import cache
-from survey.database import in_turns, insert_rows
+from survey.database import insert_rows
 from survey.erasure import erase_deleted
 from survey.models import SIMULATED_PREFIX, Batch, Import, Respondent, Study, random_label
 from survey.respondent import balance
 from survey.respondent.dealing import Pages
+from survey.turns import in_turns
 
 MAX_RESPONDENTS = 100_000
 MAX_ANSWERS = 2_000_000

@@ -1,20 +1,16 @@
 """What differs between SQLite and PostgreSQL."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 PREPARING = 7_150_001  # any number, the same in every process
 # SQLite holds such a database in memory, and the excess in a temporary file that no kill leaves.
 NAMELESS = "file:"
 CACHE_KILOBYTES = 32_000
-TURN_SECONDS = 0.3
-# SQLite keeps no queue: those who wait for it try again every 0.1 seconds.
-PAUSE_SECONDS, MOST_PAUSES = 0.11, 8
 
 
 @contextmanager
@@ -44,23 +40,6 @@ def snapshot(alias: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
                 yield
             finally:
                 cursor.execute("ROLLBACK")
-
-
-def in_turns(steps: Iterator[None]) -> None:
-    """Takes the steps in short transactions, and lets those who wait write between them."""
-    if is_sqlite := connection.vendor == "sqlite":
-        pragma(f"cache_size = -{CACHE_KILOBYTES}")  # each step touches an index in many places
-    seen, pauses = None, 0
-    while True:
-        with transaction.atomic():
-            # It changes when another connection has written, and then more may be waiting.
-            version = pragma("data_version") if is_sqlite else None
-            if seen in {None, version} or pauses == MOST_PAUSES:
-                end, pauses = time.monotonic() + TURN_SECONDS, 0
-                if not any(time.monotonic() > end for _ in steps):
-                    return
-        seen, pauses = version, pauses + 1
-        time.sleep(PAUSE_SECONDS if is_sqlite else 0)
 
 
 def pragma(text: str) -> int:
@@ -103,7 +82,8 @@ def insert_rows(
             # Many rows to a statement, within the 999 parameters that every SQLite takes.
             marks, rest = f"({', '.join('?' * len(columns))})", iter(rows)
             while some := list(islice(rest, 999 // len(columns))):
-                sql = f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}"
+                # OR FAIL spares a journal for each statement. The transaction undoes a failure.
+                sql = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * len(some))}"
                 connection.connection.execute(sql, list(chain(*some)))
             return
         with cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:

@@ -13,9 +13,9 @@ from survey.models import Answer, Respondent, Study, random_label
 from survey.respondent import balance, bursts
 from survey.respondent.dealing import deal, deck_of
 from survey.respondent.questions import Question
-from survey.respondent.turns import in_turn
 from survey.respondent.visits import by_revision, digest
 from survey.respondent.withdrawal import new_code
+from survey.turns import in_turn
 
 ADMITTING = Study.objects.filter(
     state=Study.State.OPEN, simulated=False, starts__lt=F("max_starts")

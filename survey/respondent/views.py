@@ -21,6 +21,7 @@ from survey.respondent.bookmark import COOKIE, Bookmark
 from survey.respondent.error_pages import not_saved
 from survey.respondent.pages import Pages
 from survey.respondent.questions import questions_on_page, take_choices
+from survey.turns import in_turn
 
 METHODS = ("GET", "HEAD", "POST")
 
@@ -123,7 +124,8 @@ def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
 
     if not is_complete or (is_new and aside):
         if study.record_seconds:
-            saving.save_seconds(respondent)
+            with in_turn():
+                saving.save_seconds(respondent)
         if is_new:
             bookmark = bookmark.with_draft(number, [each.choice for each in questions])
         missing = "&".join(f"missing={each.number}" for each in questions if each.unanswered)

@@ -10,6 +10,7 @@ from survey.erasure import erase_deleted
 from survey.models import Respondent, Study
 from survey.respondent import balance
 from survey.respondent.visits import digest
+from survey.turns import in_turn
 
 KEPT_RECEIPTS = 50
 
@@ -30,6 +31,7 @@ def code_of(respondent: Respondent, secret: str) -> str:
     return "-".join(re.findall("....", code))
 
 
+@in_turn()
 @transaction.atomic
 def withdraw(study: Study, typed: str, form: str) -> bool:
     """Deletes the respondent with this code. Returns whether this form has done so.

@@ -16,7 +16,7 @@ from analysis.models import Computed
 from analysis.study.stored.method_cache import compute_missing
 from analysis.views import waiting
 from generator.errors import InputError
-from survey import bulk, database, lifecycle
+from survey import bulk, lifecycle, turns
 from survey.design.change import Change
 from survey.design.creation import change_closing
 from survey.design.schema import Closing
@@ -41,8 +41,8 @@ def sent(monkeypatch, jobs_run_at_once):
     for module, name in [(job_pages, "QUICK_ITEMS"), (job_pages, "QUICK_ANSWERS")]:
         monkeypatch.setattr(module, name, 0)
     monkeypatch.setattr(bulk, "ANSWERS_IN_A_STEP", 1)
-    monkeypatch.setattr(database, "TURN_SECONDS", -1)
-    monkeypatch.setattr(database, "PAUSE_SECONDS", 0)
+    for name in ("TURN_SECONDS", "LONGEST_TURN_SECONDS", "PAUSE_SECONDS"):
+        monkeypatch.setattr(turns, name, 0)
     keys = []
     monkeypatch.setattr(queue, "send", lambda job: keys.append(job.pk))
     return keys
