@@ -60,6 +60,8 @@ def _answer(
 ) -> None:
     application = Lanes(django_application())
     settings.ALLOWED_HOSTS, bursts.recent = hosts, starts
+    # A researcher's computation would otherwise keep the interpreter for 5 ms at every turn.
+    sys.setswitchinterval(0.001)
     config = uvicorn.Config(
         application,
         workers=workers,
