@@ -10,6 +10,7 @@ from benchmarks.postgres import postgres, programs
 from survey.jobs import queue
 from survey.jobs.running import run_job
 from survey.models import Study
+from survey.respondent import bursts
 from tests.support import ROOT, records
 
 SMALL = """
@@ -50,6 +51,12 @@ def remembered_picks():
 def jobs_run_at_once(monkeypatch):
     """In this process. The servers that tests start have real workers."""
     monkeypatch.setattr(queue, "send", lambda job: run_job(job.pk))
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_starts(monkeypatch):
+    """Tests' studies reuse ids, so quick tests would add up to a burst."""
+    monkeypatch.setattr(bursts, "recent", [0.0] * len(bursts.recent))
 
 
 @pytest.fixture
