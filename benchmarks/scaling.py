@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from benchmarks.harness import (
     PUBLISHED_ITEMS,
@@ -43,10 +44,9 @@ def create_by_command(admin: Browser, items: int) -> float:
 def create_by_upload(admin: Browser, items: int) -> float:
     admin.fetch("/admin/new/")
     file = study_file(items, 1000)
-    seconds = once(
-        partial(admin.fetch, "/admin/new/", {"slug": next(SLUGS), "start": "empty", "file": file})
-    )
-    if "Done." not in admin.page:
+    form: dict[str, str | Path] = {"slug": next(SLUGS), "start": "empty", "file": file}
+    seconds = once(partial(admin.fetch, "/admin/new/", form)) + once(admin.await_job)
+    if "The draft is created" not in admin.page:
         sys.exit("The study was not created.")
     return seconds
 
@@ -58,7 +58,7 @@ def import_by_command(admin: Browser, people: int) -> float:
 def import_by_upload(admin: Browser, people: int) -> float:
     admin.fetch(page := f"/admin/studies/{copy_of_published(admin)}/import/")
     seconds = once(partial(admin.fetch, page, {"file": answers_file(PUBLISHED_ITEMS, people)}))
-    seconds += once(partial(admin.fetch, page, {"import": "new"}))
+    seconds += once(partial(admin.fetch, page, {"import": "new"})) + once(admin.await_job)
     if f"Imported {people:,}" not in admin.page:
         sys.exit("The file was not imported.")
     return seconds

@@ -39,12 +39,17 @@ def send(job: Job) -> None:
 
 def revive() -> None:
     """Sends the jobs that have fallen silent, and forgets old ones."""
-    silent = Job.objects.filter(state__in=Job.UNDER_WAY, heard__lt=Now() - SILENCE)
+    under_way = Job.objects.filter(state__in=Job.UNDER_WAY)
+    silent = under_way.filter(heard__lt=Now() - SILENCE)
+    # Jobs that no one awaits go one at a time, so that they leave a worker free.
+    unawaited = under_way.filter(owner=None, heard__gte=Now() - SILENCE)
     for job in silent.defer("arguments"):
         row = silent.filter(pk=job.pk)
         if job.tries >= MOST_TRIES:
             cause = f"It was cut off {MOST_TRIES} times. The server may lack the memory for it."
             end(row, Job.State.FAILED, message=cause)
+        elif job.owner_id is None and unawaited.exists():
+            continue
         elif row.update(state=Job.State.WAITING, heard=Now()):
             send(job)
     if (old := Job.objects.filter(heard__lt=Now() - KEPT)).exists():

@@ -206,6 +206,16 @@ def test_a_new_study_is_made_by_a_job_and_then_meets_the_methods(admin_client, s
     assert Computed.objects.exists() and not sent
 
 
+def test_the_methods_of_several_studies_leave_a_worker_free(study, make_study, sent):
+    make_study(slug="other")
+    fall_silent(Job)
+    for done in (1, 2):
+        queue.revive()
+        queue.revive()
+        assert len(sent) == done
+        run_job(sent[-1])
+
+
 def test_the_robustness_table_waits_for_its_job(study, admin_client, sent, monkeypatch):
     monkeypatch.setitem(waiting.QUICKLY_COMPUTED, "seeds", 0)
     page = admin_client.get(STUDY + "robustness.csv?excluded").url
