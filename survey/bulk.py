@@ -94,6 +94,7 @@ def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Prog
             stored = Respondent.objects.bulk_create(
                 Respondent(
                     batch=batch.pk,
+                    saves=0,
                     label=SIMULATED_PREFIX * simulated + random_label(),
                     source=source,
                     pages=person.pages,
