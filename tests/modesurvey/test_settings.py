@@ -1,4 +1,5 @@
 import logging
+import re
 
 from modesurvey.logs import AnonymousFormatter
 from tests.support import run
@@ -30,3 +31,8 @@ def test_an_errors_message_is_not_logged():
     record = logging.LogRecord("django.request", 40, "log.py", 1, "At %s", (sent,), failure)
     text = AnonymousFormatter().format(record)
     assert "ValueError" in text and "int(sent)" in text and sent not in text
+
+
+def test_the_front_page_leads_to_the_dashboard(client, db):
+    link = re.search(r'href="([^"]+)">Researchers', client.get("/").text)[1]
+    assert "Log in" in client.get(link, follow=True).text
