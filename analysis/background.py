@@ -3,6 +3,7 @@
 import io
 from typing import Any
 
+from analysis.models import STAGES
 from analysis.study.result_options import Options
 from generator.errors import InputError
 from survey import cache
@@ -10,19 +11,18 @@ from survey.jobs import queue
 from survey.jobs.running import Attempt
 from survey.models import Cached, Job, Study
 
-TITLES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
 REPORT = "report"  # its key in the cache, which holds one for each study
 REPORT_TRIES = 3
 
 
 def on_items_made(study: Study, **signal: Any) -> None:
     # Not sent: it starts once a worker finds it, by when further edits may have come.
-    if not study.jobs.filter(title=TITLES["methods"], state=Job.State.WAITING).exists():
+    if not study.jobs.filter(title=STAGES["methods"], state=Job.State.WAITING).exists():
         add_methods_job(study, "methods")
 
 
 def add_methods_job(study: Study, part: str) -> Job:
-    return queue.add(run_methods, {"part": part}, study=study, title=TITLES[part])
+    return queue.add(run_methods, {"part": part}, study=study, title=STAGES[part])
 
 
 def run_methods(attempt: Attempt, part: str) -> None:

@@ -2,6 +2,9 @@ from django.db import models
 
 from survey.models import Item, Study
 
+# What computing each part is called, as a job and as a stage of one.
+STAGES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
+
 
 class Computed(models.Model):
     """What one method makes of an item's values. It is kept only to save time."""

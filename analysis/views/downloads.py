@@ -49,7 +49,7 @@ def table_view(
 
     # The others would be a second copy of what is stored.
     content = cached_result(study, options, name, make) if table in RESULT_TABLES else make()
-    return download(content.decode(), "text/csv", name)
+    return download(content, "text/csv; charset=utf-8", name)
 
 
 def latex_view(request: HttpRequest, study: Study) -> HttpResponse:
@@ -58,7 +58,7 @@ def latex_view(request: HttpRequest, study: Study) -> HttpResponse:
     content = cached_result(
         study, options, name, lambda: agreement_latex(results_of(study, options)).encode()
     )
-    return download(content.decode(), "application/x-tex", name)
+    return download(content, "application/x-tex; charset=utf-8", name)
 
 
 def figure_view(

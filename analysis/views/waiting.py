@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis import background
+from analysis.models import STAGES
 from analysis.study.result_options import Options
 from analysis.study.stored.method_cache import count_missing
 from analysis.study.stored.result_cache import result_stamp
@@ -27,7 +28,7 @@ def first_computed(
     """Leads to a job's page, and on to `then` or back here, if many items lack one of the parts."""
     for part in parts:
         if count_missing(study, part) > QUICKLY_COMPUTED[part]:
-            begun = study.jobs.filter(title=background.TITLES[part], state__in=Job.UNDER_WAY)
+            begun = study.jobs.filter(title=STAGES[part], state__in=Job.UNDER_WAY)
             queue.send(job := begun.first() or background.add_methods_job(study, part))
             back = urlencode({"then": then or request.get_full_path()})
             return redirect(f"{job.get_absolute_url()}?{back}")

@@ -48,8 +48,10 @@ class Change:
         if study_file.stored_content(self.study) != self.old:
             raise InputError(study_file.CHANGED_ELSEWHERE)
         # Made before the transaction, which holds up respondents.
-        known = dict(self.study.items.values_list("bars_digest", "picture"))
-        items = make_items(self.design, known, progress) if self.makes_items else None
+        items = None
+        if self.makes_items:
+            known = dict(self.study.items.values_list("bars_digest", "picture"))
+            items = make_items(self.design, known, progress)
         toml, effects = study_file.as_toml(self.design.content), ""
         with transaction.atomic():
             study = self.study.locked()

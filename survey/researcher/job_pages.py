@@ -43,9 +43,8 @@ def job_view(request: HttpRequest, number: int) -> HttpResponse:
     if request.method == "POST":
         end(jobs, Job.State.CANCELLED)
         return redirect(job)
-    is_news = not job.is_under_way and jobs.filter(owner=request.user.pk, seen=False).update(
-        seen=True
-    )
+    unseen = jobs.filter(owner=request.user.pk, seen=False)
+    is_news = not job.is_under_way and unseen.update(seen=True)
     if job.state == Job.State.DONE and not job.download:
         if is_news and job.message:
             messages.success(request, job.message)

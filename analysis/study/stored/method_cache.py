@@ -7,14 +7,13 @@ from contextlib import suppress
 from django.db import DatabaseError, transaction
 from django.db.models import Count, Q, QuerySet
 
-from analysis.models import Computed
+from analysis.models import STAGES, Computed
 from analysis.study import method_runs
 from analysis.study.method_runs import Outputs, versions_of
 from analysis.study.stored.items import rated_items
 from generator.progress import Progress, unwatched
 from survey.models import Item, Study
 
-STAGES = {"methods": "Running the methods", "seeds": "Running k-means from random starts"}
 ITEMS_AT_ONCE = 25  # keeps each write short, and each query's values small
 
 
