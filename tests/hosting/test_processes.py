@@ -39,8 +39,9 @@ with web.running(listener := socket.create_server(("127.0.0.1", 0)), 1):
 
 def have_ended(processes):
     def lives(process):
+        # A process is called a zombie once its first thread ends. The others hold its sockets.
         with suppress(psutil.NoSuchProcess):
-            return process.status() != psutil.STATUS_ZOMBIE
+            return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
 
     deadline = time.monotonic() + 10
     while any(map(lives, processes)) and time.monotonic() < deadline:
