@@ -8,8 +8,8 @@ from modesurvey import shadowing
 if TYPE_CHECKING:
     from analysis.agreement.table_agreement import agreement
     from analysis.clusters.estimate import estimate_clusters
+    from analysis.methods.quantification import quantify
     from analysis.methods.quantizer import Quantizer
-    from analysis.methods.registry import quantify
 
 __all__ = ["Quantizer", "agreement", "estimate_clusters", "quantify"]
 __version__ = "0.2.0"
@@ -19,7 +19,7 @@ _HOMES = {
     "Quantizer": "analysis.methods.quantizer",
     "agreement": "analysis.agreement.table_agreement",
     "estimate_clusters": "analysis.clusters.estimate",
-    "quantify": "analysis.methods.registry",
+    "quantify": "analysis.methods.quantification",
 }
 
 shadowing.look_past_the_script()

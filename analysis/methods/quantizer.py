@@ -9,7 +9,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from analysis.arrays import Floats
-from analysis.methods.registry import DEFAULT_METHOD, quantify
+from analysis.methods.quantification import quantify
+from analysis.methods.registry import DEFAULT_METHOD
 from generator.errors import InputError
 
 ENCODINGS = ("ordinal", "onehot", "onehot-dense")

@@ -1,16 +1,13 @@
-"""Every method that counts modes, those of Kolonin (2025) as published, and `quantify`."""
+"""Every method that counts modes, with those of Kolonin (2025) as published."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-
-from numpy.typing import ArrayLike
 
 from analysis.clusters import column
 from analysis.methods.baselines import CORE_SHARE, EPSILON, LEAST_CORE, MOST_FITTED, dbscan, gmm_bic
 from analysis.methods.states import States
 from analysis.methods.sweep import Partition, Sample, Sweep
 from analysis.methods.valleys import valleys
-from generator.errors import InputError
 
 DEFAULT_METHOD = "valleys"
 SC_THRESHOLD = 0.65
@@ -116,26 +113,3 @@ METHODS = {
 }
 # The methods whose picks follow from the k-means partitions' scores alone.
 PAPERS_METHODS = ("sc", "ncd", "ncdc", "sc_plus")
-
-
-@dataclass(frozen=True)
-class Quantification:
-    method: str
-    k: int
-    breaks: tuple[float, ...]
-    """The k − 1 boundaries between states, ascending."""
-    centers: tuple[float, ...]
-    """The mean of each state, ascending."""
-    sizes: tuple[int, ...]
-    """The number of values in each state."""
-
-
-def quantify(values: ArrayLike, method: str = DEFAULT_METHOD) -> Quantification:
-    """Split finite numbers, of shape (n,) or (n, 1), into states.
-
-    `method` is a key of `METHODS`. Unusable input raises a `ValueError` that names the cause.
-    """
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
-    chosen = METHODS[method].pick(Sample(values))
-    return Quantification(method, chosen.k, chosen.breaks, chosen.centers, chosen.sizes)

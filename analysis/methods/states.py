@@ -68,8 +68,8 @@ def as_reals(values: ArrayLike) -> Floats:
     return np.asarray(array)
 
 
-def checked(values: ArrayLike) -> Floats:
-    """Return the values as a flat array. Anything but one finite column is refused."""
+def checked(values: ArrayLike, may_miss: bool = False) -> Floats:
+    """Return one column of finite values as a flat array, with NaN among them if they may miss."""
     array = as_reals(values)
     if array.ndim == 0 or array.shape[1:] not in {(), (1,)}:
         raise InputError(f"The values must be one column, not of shape {array.shape}.")
@@ -78,9 +78,12 @@ def checked(values: ArrayLike) -> Floats:
     if array.size > MAX_VALUES:
         raise InputError(f"There are {array.size:,} values; the limit is {MAX_VALUES:,}.")
     array = array.ravel()
-    if len(unusable := np.flatnonzero(~np.isfinite(array))):
+    if may_miss and np.isnan(array).all():
+        raise InputError("There are no values: all are missing (NaN).")
+    if len(unusable := np.flatnonzero(np.isinf(array) if may_miss else ~np.isfinite(array))):
+        fault = "infinite" if may_miss else "missing (NaN) or infinite"
         raise InputError(
-            f"{len(unusable):,} of the values are missing (NaN) or infinite, "
+            f"{len(unusable):,} of the values are {fault}, "
             f"the first at index {unusable[0]}. Remove or replace them."
         )
     return array

@@ -46,27 +46,27 @@ class Runs:
     least_depth: float
 
 
-def valleys(sample: Sample) -> States:
+def valleys(sample: Sample, detail: float = 1) -> States:
     ordered = sample.ordered
     unit = np.ldexp(ordered, -binary_exponent(ordered))
     # A sample and its mirror image must face the same way, to be sliced and cut alike.
     mirrored = leans_up(unit)
-    cuts = _cuts(-unit[::-1] if mirrored else unit)
+    cuts = _cuts(-unit[::-1] if mirrored else unit, detail)
     cuts = np.unique(len(unit) - cuts if mirrored else cuts)
     return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
 
 
-def _cuts(ordered: Floats) -> Ints:
+def _cuts(ordered: Floats, detail: float) -> Ints:
     """Return how many values lie below each break."""
     centred = ordered - ordered[len(ordered) // 2]
     spread = unrounded(centred)
-    runs = _runs(spread)
+    runs = _runs(spread, detail)
     found = _valleys_between(runs, 0, len(runs.ranks) - 1)
     cuts = np.searchsorted(centred, [_floor(spread[low : high + 1]) for low, high in found])
     return np.asarray(cuts[(cuts > 0) & (cuts < len(ordered))])
 
 
-def _runs(values: Floats) -> Runs:
+def _runs(values: Floats, detail: float) -> Runs:
     slices = min(SLICES, len(values) - 1)
     ranks = np.arange(slices + 1) * (len(values) - 1) // max(slices, 1)
     n = min(len(values), MOST_EVIDENCE)
@@ -80,7 +80,7 @@ def _runs(values: Floats) -> Runs:
     density = np.log(gaps) - np.log(np.maximum(widths, np.finfo(float).tiny))
     # The best of r runs stands out by about √(2 ln r) standard errors. Halves are not doubted.
     luck = np.sqrt(2 * np.log(n / gaps)) - np.sqrt(2 * np.log(2))
-    doubt = DOUBT * np.maximum(luck, 0) / np.sqrt(gaps)
+    doubt = DOUBT / detail * np.maximum(luck, 0) / np.sqrt(gaps)
     # On the scale of square roots, which holds down to one gap: that is what an empty valley is.
     highest = density + 2 * np.log1p(doubt / 2)
     return Runs(

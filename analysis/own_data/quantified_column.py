@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.methods.registry import METHODS, Quantification, quantify
+from analysis.methods.quantification import Quantification, quantify
+from analysis.methods.registry import METHODS
 from analysis.methods.sweep import Sample
 from generator.errors import counted
 from generator.files.columns import Column, read_column

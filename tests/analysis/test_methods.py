@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import asdict
 from types import SimpleNamespace
 
 import numpy as np
@@ -100,10 +101,8 @@ def test_constant_and_tiny_input_is_one_state(values, method):
     ("values", "message"),
     [
         ([], "empty"),
-        ([1, 2, float("nan")], "NaN.*index 2"),
-        ([1, None], "missing"),
-        (np.ma.masked_equal([1, 2, -99], -99), "missing"),
-        ([float("-inf"), 1], "infinite"),
+        ([None, float("nan")], "all are missing"),
+        ([None, float("-inf"), 1], "infinite, the first at index 1"),
         (["one", "two"], "real numbers"),
         ([1j, 2], "real numbers"),
         ([[1, 2], [3, 4]], r"one column.*\(2, 2\)"),
@@ -114,6 +113,13 @@ def test_constant_and_tiny_input_is_one_state(values, method):
 def test_unusable_values_are_refused_with_the_cause(values, message):
     with pytest.raises(ValueError, match=message):
         quantify(values)
+
+
+@pytest.mark.parametrize(
+    "values", [[1, np.nan, 2], [1, None, 2], np.ma.masked_equal([1, 2, -99], -99)]
+)
+def test_missing_values_are_skipped_and_counted(values):
+    assert asdict(quantify(values)) == asdict(quantify([1, 2])) | {"skipped": 1}
 
 
 def test_an_unknown_method_lists_the_known():

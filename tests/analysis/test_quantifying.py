@@ -47,6 +47,7 @@ def quantify_file(command, tmp_path):
 )
 def test_files_as_people_save_them_give_the_same_states(quantify_file, content):
     assert json.loads(quantify_file(content, "--column", "size", "--json")) == {
+        "detail": 1,
         "method": "valleys",
         "k": 2,
         "breaks": [24.125],
