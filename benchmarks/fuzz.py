@@ -93,7 +93,7 @@ def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
     from analysis.own_data.ratings_file import RatingsFile, read_ratings
     from analysis.study.own_methods import add_method
     from generator.files.columns import numeric_body, read_column
-    from generator.files.labelling import labelled_table
+    from generator.files.labelling import Labels, labelled_table
     from generator.files.matrix import read_matrix
     from modesurvey.backups.restoration import restore
     from survey.design.study_file import parse
@@ -121,7 +121,7 @@ def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
 
     def labelled(content: bytes) -> object:
         matrix = read_matrix(body := numeric_body(table(content)))
-        return list(labelled_table(body, "n", matrix.rows, matrix.rows + 1))
+        return list(labelled_table(body, [Labels("n", matrix.rows, matrix.rows + 1)]))
 
     def restored(content: bytes) -> object:
         path.write_bytes(content)

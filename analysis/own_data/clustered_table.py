@@ -9,7 +9,7 @@ from analysis.clusters.points import SCALINGS
 from generator.errors import listed
 from generator.files.body import Body
 from generator.files.cells import missing_among
-from generator.files.labelling import labelled_table
+from generator.files.labelling import Labels, labelled_table
 from generator.files.matrix import MAX_COLUMNS, Matrix, read_matrix
 
 
@@ -48,7 +48,8 @@ class ClusteredTable:
 
     def labelled(self, result: Clustering, tabs: bool = False) -> Iterator[bytes]:
         """Yields the user's table with each row's cluster, or a blank where it was left out."""
-        return labelled_table(self.body, "cluster", self.matrix.rows, result.labels + 1, tabs)
+        clusters = Labels("cluster", self.matrix.rows, result.labels + 1)
+        return labelled_table(self.body, [clusters], tabs)
 
 
 def select(

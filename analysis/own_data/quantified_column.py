@@ -11,7 +11,7 @@ from analysis.methods.registry import METHODS
 from analysis.methods.sweep import Sample
 from generator.errors import counted
 from generator.files.columns import Column, read_column
-from generator.files.labelling import labelled_table
+from generator.files.labelling import Labels, labelled_table
 from generator.files.tables import Table
 
 MAX_VALUES = 5_000_000
@@ -65,7 +65,7 @@ class QuantifiedColumn:
     def labelled(self, tabs: bool = False) -> Iterator[bytes]:
         """Yields the user's table with each row's state."""
         states = np.digitize(self.values, self.states.breaks) + 1
-        return labelled_table(self.column.body, "state", self.column.rows, states, tabs)
+        return labelled_table(self.column.body, [Labels("state", self.column.rows, states)], tabs)
 
     def state_rows(self) -> list[tuple[str, ...]]:
         """Returns a row for each state, to stand under STATE_TITLES."""

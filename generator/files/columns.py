@@ -19,6 +19,8 @@ MAX_ROWS = 10_000_000
 @dataclass(frozen=True)
 class Column:
     body: Body
+    at: int
+    """Its place among the body's columns, from 0."""
     title: str
     values: NDArray[np.float64]
     rows: NDArray[np.intp]
@@ -66,17 +68,20 @@ def read_column(table: Table, reference: str | None, limit: int) -> Column:
     if others:
         titles = listed(map(body.header.title, [column, *others]), most=100)
         raise InputError(f"Name the column to use. Those with numbers are: {titles}.")
-    title = body.header.title(column)
     body.load([column], MAX_ROWS)
-    data = find_summaries(body, [column])
-    values = measurements(body, column, data)
+    return column_in(body, column, find_summaries(body, [column]), limit)
+
+
+def column_in(body: Body, column: int, data: range, limit: int = MAX_ROWS) -> Column:
+    """Returns the numbers that a loaded column has in the rows of data."""
+    title, values = body.header.title(column), measurements(body, column, data)
     filled = np.flatnonzero(~np.isnan(values))
     if len(filled) > limit:
         raise InputError(f"Column {title!r} has more than {limit:,} values, the limit.")
     if not len(filled):
         raise InputError(f"Column {title!r} has no numbers.")
     blanks, notes = len(values) - len(filled), body.notes_on([column])
-    return Column(body, title, values[filled], filled + data.start, blanks, notes)
+    return Column(body, column, title, values[filled], filled + data.start, blanks, notes)
 
 
 def measurements(body: Body, column: int, rows: range) -> NDArray[np.float64]:

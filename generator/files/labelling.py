@@ -1,12 +1,12 @@
-"""The one writer of a user's own table, with a column of labels added."""
+"""The one writer of a user's own table, with columns of labels added."""
 
 import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice, repeat
-from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,25 +20,23 @@ from generator.files.writing import safe_value
 PLAIN_NUMBER = r"(?:\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?)?"
 
 
-def labelled_table(
-    body: Body, title: str, rows: NDArray[np.intp], labels: NDArray[np.intp], tabs: bool = False
-) -> Iterator[bytes]:
-    """Yields the table from its header down, with these rows' labels. The labels count from 1."""
-    table, header = body.table, [row for row in body.header.rows if row.line]
-    taken = set(map(name_key, body.header.row.cells))
-    titles = chain([title], (f"{title}_{number}" for number in count(2)))
-    names = ["", *map(str, range(1, labels.max() + 1)), next(t for t in titles if t not in taken)]
-    chosen = np.zeros(len(header) + len(body.lines), dtype=np.intp)
-    chosen[0] = len(names) - 1 if header else 0
-    chosen[rows + len(header)] = labels
+class Labels(NamedTuple):
+    """A column to add. The labels count from 1, and other rows of the body get a blank."""
 
+    title: str
+    rows: NDArray[np.intp]
+    labels: NDArray[np.intp]
+
+
+def labelled_table(body: Body, added: Sequence[Labels], tabs: bool = False) -> Iterator[bytes]:
+    """Yields the table from its header down, with these columns at its right."""
+    table, header = body.table, [row for row in body.header.rows if row.line]
     separator = table.separator or ","
     if table.separator and body.header.width == 1:
         separator = ";" if b"," in table.utf8 else ","
     line_end = LINE_END.search(next(text_lines(table.utf8), ""))
     is_copy = table.separator and (separator == "\t" or not tabs)
     separator = "\t" if tabs else separator
-    endings = [separator + name + (line_end[0] if line_end else "\n") for name in names]
     if is_copy:
         parts = _copied_rows(body, [*(row.line for row in header), *body.lines], separator)
     else:
@@ -47,9 +45,23 @@ def labelled_table(
 
     encode = codecs.getincrementalencoder(table.encoding)().encode
     yield encode("\ufeff" if table.has_bom else "")
-    own_endings = map(endings.__getitem__, chosen.tolist())
+    endings = [*_added_cells(body, added, separator), repeat(line_end[0] if line_end else "\n")]
     for part in parts:
-        yield encode("".join(map(add, part, own_endings)))
+        yield encode("".join(map("".join, zip(part, *endings, strict=False))))
+
+
+def _added_cells(body: Body, added: Sequence[Labels], separator: str) -> Iterator[Iterator[str]]:
+    """Yields each new column's cells from the header down, with the separator before each."""
+    header_rows = sum(bool(row.line) for row in body.header.rows)
+    taken = set(map(name_key, body.header.row.cells))
+    for title, rows, labels in added:
+        titles = chain([title], (f"{title}_{number}" for number in count(2)))
+        taken.add(name_key(free := next(each for each in titles if name_key(each) not in taken)))
+        names = ["", *map(str, range(1, labels.max() + 1)), _written([free], separator)]
+        chosen = np.zeros(header_rows + len(body.lines), dtype=np.intp)
+        chosen[0] = len(names) - 1 if header_rows else 0
+        chosen[rows + header_rows] = labels
+        yield map([separator + name for name in names].__getitem__, chosen.tolist())
 
 
 def _copied_rows(body: Body, lines: list[int], separator: str) -> Iterator[Iterable[str]]:

@@ -39,12 +39,17 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
+def load_whole(body: Body) -> None:
+    """Reads every column in one pass. A table that is too large, or has no numbers, is refused."""
+    check_shape(0, width := body.header.width)
+    numeric_columns(body)
+    body.load(range(width), min(MAX_ROWS, MAX_CELLS // width))
+
+
 def read_matrix(body: Body, chosen: Sequence[int] = (), ignored: Sequence[int] = ()) -> Matrix:
     """Returns the chosen columns, or else all that hold measurements, less the ignored."""
     title, width = body.header.title, body.header.width
-    check_shape(0, width)
-    numeric_columns(body)
-    body.load(range(width), min(MAX_ROWS, MAX_CELLS // width))
+    load_whole(body)
     left_out: dict[str, list[str]] = {}
     wanted = sorted(set(chosen or range(width)) - set(ignored))
     for column in (at for at in wanted if at not in body.numeric):
@@ -59,7 +64,7 @@ def read_matrix(body: Body, chosen: Sequence[int] = (), ignored: Sequence[int] =
         raise InputError(f"No column of numbers is left, of: {listed(map(title, range(width)))}.")
     data = find_summaries(body, columns)
     numbers = {at: measurements(body, at, data) for at in columns}
-    counters = [at for at in columns if _identifies(title(at), numbers[at])]
+    counters = [at for at in columns if identifies(title(at), numbers[at])]
     if not chosen and 0 < len(counters) < len(columns):
         columns = [at for at in columns if at not in counters]
         left_out["that only number the rows"] = list(map(title, counters))
@@ -83,7 +88,7 @@ def read_matrix(body: Body, chosen: Sequence[int] = (), ignored: Sequence[int] =
     return Matrix(values[~incomplete], columns, rows, len(data), notes)
 
 
-def _identifies(title: str, values: NDArray[np.float64]) -> bool:
+def identifies(title: str, values: NDArray[np.float64]) -> bool:
     """Tells whether the column is called an id, or its numbers follow each other in any order."""
     if name_key(title.replace("_", " ")).split()[-1:] == ["id"]:
         return True

@@ -15,7 +15,7 @@ from analysis.own_data.ratings_file import read_ratings
 from generator.errors import InputError
 from generator.files.columns import numeric_body, read_column
 from generator.files.disk import UserFile
-from generator.files.labelling import labelled_table
+from generator.files.labelling import Labels, labelled_table
 from generator.files.matrix import read_matrix
 from generator.files.tables import read_table
 from tests.support import workbook
@@ -312,7 +312,8 @@ def test_no_cell_of_a_labelled_table_is_a_formula_and_all_others_are_unchanged(s
     quoting = stream.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
     csv.writer(text := io.StringIO(), quoting=quoting).writerows([["n", "x"], *rows])
     column = column_of(text.getvalue())
-    written = b"".join(labelled_table(column.body, "s", column.rows, column.rows + 1)).decode()
+    added = [Labels("s", column.rows, column.rows + 1)]
+    written = b"".join(labelled_table(column.body, added)).decode()
     assert list(csv.reader(io.StringIO(written)))[1:] == [
         ["'" * (cell == formula) + cell, "1", str(at)] for at, (cell, _) in enumerate(rows, 1)
     ]
@@ -342,6 +343,8 @@ def test_a_labelled_table_is_the_users_own_bytes(encoding, bom, named, separator
         )
 
     column = read_column(table_of(saved(lines), encoding=named), "x", 9)
-    written = b"".join(labelled_table(column.body, "state", column.rows, np.array([2, 1])))
+    written = b"".join(
+        labelled_table(column.body, [Labels("state", column.rows, np.array([2, 1]))])
+    )
     labels = ["state", "", "2", "1", "", ""]
     assert written == saved(map("~".join, zip(lines, labels, strict=True)))
