@@ -26,6 +26,7 @@ class OwnMethod(models.Model):
     study = models.ForeignKey(Study, models.CASCADE)
     name = models.CharField(max_length=40)
     picks = models.JSONField(help_text="K, by the digest of an item's name and values.")
+    tuned = models.BooleanField(default=False, help_text="Whether it was tuned on these answers.")
 
     class Meta:
         ordering = ["name"]

@@ -65,10 +65,10 @@ class Persons:
             """Return, for each person, the weighted sum of these rows of `table`."""
             rows = sparse.csr_array((weights, columns, starts), (len(flat), len(table)))
             sums = rows @ table.reshape(len(table), -1)
-            return np.asarray(sums, dtype=np.float64).reshape(-1, *table.shape[1:])
+            return np.asarray(sums, dtype=np.float64).reshape(len(flat), *table.shape[1:])
 
         categories = np.eye(ratings.categories, dtype=np.float32)
-        misses = 1 - self._picked.transpose(0, 2, 1).reshape(-1, self._methods)
+        misses = 1 - np.concatenate(self._picked.transpose(0, 2, 1))
         scores = []
         for weights, rated in ((weight, value - 1), (shared, np.maximum(others - 1, 0))):
             own = summed(weights, rated, categories)

@@ -47,6 +47,8 @@ def mean_rows(results: Results) -> list[AgreementRow]:
 
 
 def pair_rows(results: Results) -> list[AgreementRow]:
+    if not results.ks:
+        return []
     return _pair_rows(tuple((key, tuple(ks)) for key, ks in results.ks.items()), results.resampling)
 
 

@@ -1,7 +1,7 @@
 """Items and answers as plain data: everything that results are computed from."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from analysis.agreement.ratings import Ratings
 from analysis.arrays import Bools, Floats, Ints
+from analysis.methods.registry import METHODS
 from analysis.study.result_options import Options
 from survey.counting import who_counts
 
@@ -90,6 +91,12 @@ class Dataset:
     page_count: int = 0
     exclusion_rules: Sequence[str] = ()
     """Each completes "A respondent is excluded who …"."""
+    tuned_methods: Collection[str] = ()
+    """The names of the own methods that were tuned on these answers."""
+    methods: Sequence[str] = field(default_factory=lambda: list(METHODS))
+    """The keys of the built-in methods that are compared. There may be none."""
+    answers_are_counts: bool = True
+    """If not, the options have no order, and there are no methods, built-in or own."""
 
     def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
         """Returns these people's first answers. An item's id is its index, whichever are kept."""

@@ -28,7 +28,7 @@ def item_plot(item: RatedItem, analysis: Analysis, name: str) -> Plot | None:
     if name == "centers":
         sketch = Sketch(CENTERS_WIDTH, _centers_height(analysis.picks))
         _draw_centers(sketch, item, analysis.picks, sketch.height)
-    elif name in CURVES:
+    elif name in CURVES and name in analysis.picks:
         _draw_curve(sketch := Sketch(CURVE_WIDTH, CURVE_HEIGHT), analysis, name, 0, 0)
     else:
         return None
@@ -40,7 +40,7 @@ def item_sheet(item: RatedItem, analysis: Analysis) -> Sketch:
     top = max(len(CURVES) * CURVE_HEIGHT, _centers_height(analysis.picks))
     sketch = Sketch(CENTERS_WIDTH + CURVE_WIDTH, top)
     _draw_centers(sketch, item, analysis.picks, top)
-    for row, metric in enumerate(CURVES, 1):
+    for row, metric in enumerate([key for key in CURVES if key in analysis.picks], 1):
         _draw_curve(sketch, analysis, metric, CENTERS_WIDTH, top - row * CURVE_HEIGHT)
     return sketch
 

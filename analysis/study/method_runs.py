@@ -1,6 +1,6 @@
 """Running the methods on an item's values, in pieces that can be stored one by one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, astuple, dataclass
 from functools import cache
 from importlib.metadata import version
@@ -32,15 +32,15 @@ class Analysis:
     picks: dict[str, States]
 
     @classmethod
-    def of(cls, outputs: Outputs) -> "Analysis":
-        return cls(_sweep_of(outputs[SWEEP]), {key: States(*outputs[key]) for key in METHODS})
+    def of(cls, outputs: Outputs, keys: Iterable[str] = METHODS) -> "Analysis":
+        return cls(_sweep_of(outputs[SWEEP]), {key: States(*outputs[key]) for key in keys})
 
 
-def versions_of(part: str) -> dict[str, str]:
+def versions_of(part: str, keys: Iterable[str] = METHODS) -> dict[str, str]:
     """Returns the pieces of this one of PARTS, each with a text that changes when it may."""
     methods = {key: f"{SWEEP_VERSION}.{method.version}" for key, method in METHODS.items()}
     if part == "methods":
-        return {SWEEP: str(SWEEP_VERSION)} | methods
+        return {SWEEP: str(SWEEP_VERSION)} | {key: methods[key] for key in keys}
     return {SEEDED: " ".join([*(methods[key] for key in PAPERS_METHODS), _kmeans_version()])}
 
 
@@ -49,9 +49,9 @@ def _kmeans_version() -> str:
     return version("scikit-learn")  # its random starts may differ between releases
 
 
-def completed(values: Floats, part: str, known: Outputs) -> Outputs:
+def completed(values: Floats, part: str, known: Outputs, keys: Iterable[str] = METHODS) -> Outputs:
     """Returns the outputs of all the part's pieces, and runs only those that are not known."""
-    if not (missing := [piece for piece in versions_of(part) if piece not in known]):
+    if not (missing := [piece for piece in versions_of(part, keys) if piece not in known]):
         return known
     sample = Sample(values)
     if SWEEP in known:

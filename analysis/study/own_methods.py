@@ -1,12 +1,9 @@
 """Researchers' own methods, which join a study as a table of picks."""
 
-import re
-
 from django.db import transaction
 
-from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
-from analysis.study.agreement_rows import MAJORITY, PEOPLE
+from analysis.study.method_names import comparable, is_items_column, why_reserved
 from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
 from generator.files.body import Body
@@ -19,30 +16,40 @@ from survey.models import Study
 MAX_METHODS = 20
 MAX_K = 100
 MAX_ROWS = 100_000
-# Tables of results head their columns with methods' names, beside these.
-TAKEN = re.compile(
-    rf"{PEOPLE}|{MAJORITY}|item|family|n|bins|votes_\d+|tied|simulated|tags|pairs_agreeing"
-)
 
 
-def add_method(study: Study, name: str, table: Table) -> str:
+def add_method(study: Study, name: str, table: Table, tuned: bool = False) -> str:
     """Takes the place of one with the same name. Returns the name as it is stored."""
     name, items = " ".join(name.split()), rated_items(study.main_items).values()
-    built_in = {name_key(each) for key, method in METHODS.items() for each in (key, method.label)}
-    if not 0 < len(name) <= 40 or not name.isprintable():
+    if not comparable(name) or len(name) > 40 or not name.isprintable():
         raise InputError("Give the method a name of up to 40 characters.")
-    if name_key(name) in built_in or TAKEN.fullmatch(name_key(name)):
-        raise InputError(f"The name {name!r} is taken. Give the method another.")
+    if cause := why_reserved(name):
+        raise InputError(f"The name {name!r} is taken: {cause}. Give the method another.")
+    if not study.answers_are_counts:
+        raise InputError(f"The answers of {study} are not counts, so it compares no methods.")
     shown = set(map(name_key, study.items.values_list("name", flat=True)))
     ks = _read_picks(table, shown)
     if missing := [item.name for item in items if name_key(item.name) not in ks]:
         raise InputError(f"Every item needs a pick. These have none: {listed(missing)}.")
     picks = {item.pick_key: ks[name_key(item.name)] for item in items}
     with transaction.atomic():
-        if OwnMethod.objects.filter(study=study.locked()).exclude(name=name).count() >= MAX_METHODS:
-            raise InputError(f"A study can have {MAX_METHODS} methods of your own. Remove one.")
-        OwnMethod.objects.update_or_create(study=study, name=name, defaults={"picks": picks})
+        _check_has_room(study.locked(), name)
+        stored = {"picks": picks, "tuned": tuned}
+        OwnMethod.objects.update_or_create(study=study, name=name, defaults=stored)
     return name
+
+
+def _check_has_room(study: Study, name: str) -> None:
+    names = list(OwnMethod.objects.filter(study=study).values_list("name", flat=True))
+    if name in names:
+        return
+    if twin := next((each for each in names if comparable(each) == comparable(name)), None):
+        raise InputError(
+            f"The name {name!r} differs from your method {twin!r} only in case or spacing. "
+            f"Write {twin!r} to replace that one, or give this one another name."
+        )
+    if len(names) >= MAX_METHODS:
+        raise InputError(f"A study can have {MAX_METHODS} methods of your own. Remove one.")
 
 
 def remove_method(study: Study, name: str) -> None:
@@ -59,6 +66,11 @@ def _read_picks(table: Table, items: set[str]) -> dict[str, int]:
             "The table needs a header with the columns item and k, and a row per item."
         )
     item, k = columns
+    if is_items_column(title := header.row.cells[k]):
+        raise InputError(
+            f"The column {title!r} is one of the exported items table, and not your method’s "
+            "picks. Put those in a column with the title k."
+        )
     (body := Body(table, header)).load(columns, MAX_ROWS)
     names = list(map(name_key, body.cells(item)))
     # An item may be called "total", or have the sum of the others' picks.

@@ -72,6 +72,8 @@ def differences(results: Results, ranks: list[Rank]) -> list[Difference]:
 
 def findings(results: Results, ranks: list[Rank]) -> list[str]:
     """Returns sentences on which method is best, how surely, and how it compares with a person."""
+    if not ranks:
+        return []
     ratings, best = results.ratings, ranks[0]
     if best.rank is None or any(each.rank is None for each in ranks):
         reason = next(each.majority.reason for each in ranks if each.rank is None)

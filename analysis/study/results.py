@@ -84,13 +84,13 @@ class Results:
         found = dict(self._known(part))
         for item in self.items:
             found[item.digest] = method_runs.completed(
-                item.values, part, found.get(item.digest, {})
+                item.values, part, found.get(item.digest, {}), self.dataset.methods
             )
         return [found[item.digest] for item in self.items]
 
     @cached_property
     def analyses(self) -> list[Analysis]:
-        return [Analysis.of(outputs) for outputs in self._outputs("methods")]
+        return [Analysis.of(outputs, self.dataset.methods) for outputs in self._outputs("methods")]
 
     @cached_property
     def seeded_ks(self) -> list[dict[str, list[int]]]:
@@ -100,19 +100,21 @@ class Results:
     @cached_property
     def ks(self) -> dict[str, Sequence[int]]:
         """Returns every method's K for each item."""
-        built_in = {key: [each.picks[key].k for each in self.analyses] for key in METHODS}
+        keys = self.dataset.methods
+        built_in = {key: [each.picks[key].k for each in self.analyses] for key in keys}
         return {**built_in, **self.dataset.own_methods}
 
     @cached_property
     def picks(self) -> Ints:
-        return np.array(list(self.ks.values()))
+        return np.array(list(self.ks.values()), np.intp).reshape(-1, len(self.items))
 
     @cached_property
     def in_sample(self) -> set[str]:
         """Returns the methods that were made with some of these items in view."""
         recipes = _published_recipes()
         known = any(each.items() <= item.recipe.items() for item in self.items for each in recipes)
-        return {key for key, method in METHODS.items() if method.in_sample and known}
+        built_in = {key for key in self.dataset.methods if METHODS[key].in_sample and known}
+        return built_in | set(self.dataset.tuned_methods)
 
     @cached_property
     def labels(self) -> dict[str, str]:

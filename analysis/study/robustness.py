@@ -28,6 +28,7 @@ def runs(results: Results) -> list[Run]:
         if seed is None
         else [each[key][seed] for each in results.seeded_ks]
         for key in PAPERS_METHODS
+        if key in results.ks
         for seed in (None, *SEEDS)
     }
     found = results.compare(results.people(), picks=np.array(list(picks.values())))

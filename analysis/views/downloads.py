@@ -11,7 +11,7 @@ from analysis.study.latex import agreement_latex
 from analysis.study.method_runs import PARTS, Analysis
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.stored.exports import TABLES, write_csv
-from analysis.study.stored.items import main_items, rated_items
+from analysis.study.stored.items import compared_methods, main_items, rated_items
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.result_cache import cached_result
@@ -88,7 +88,8 @@ def _item_plot(study: Study, position: int, name: str) -> Plot | None:
     """Returns it without reading any answer, since it shows none."""
     items = main_items(study, position)
     [item] = rated_items(items).values()
-    return item_plot(item, Analysis.of(outputs_of(items, "methods")[item.digest]), name)
+    outputs = outputs_of(study, items, "methods")[item.digest]
+    return item_plot(item, Analysis.of(outputs, compared_methods(study)), name)
 
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:

@@ -117,7 +117,8 @@ def own_methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         try:
             table = chosen_table(request, context)
-            name = own_methods.add_method(study, request.POST.get("method", ""), table)
+            name, tuned = request.POST.get("method", ""), "tuned" in request.POST
+            name = own_methods.add_method(study, name, table, tuned)
             messages.success(request, f"{name} is now part of the comparison.")
             return redirect("admin:study", study.slug)
         except InputError as refusal:

@@ -15,7 +15,14 @@ from survey.models import Design, Study
 
 WORDING = ("title", "language", "instructions", "question", "consent")
 MOST_QUOTED = 3
-CORRECTABLE = {*WORDING, "words", *Ending.model_fields, *Closing.model_fields}
+CORRECTABLE = {
+    *WORDING,
+    "words",
+    "answer_type",
+    "methods",
+    *Ending.model_fields,
+    *Closing.model_fields,
+}
 
 
 class Correction(TypedDict):

@@ -1,4 +1,4 @@
-"""Storing a design as a new study, and setting its closing limits."""
+"""Storing a design as a new study, and changing what respondents do not see."""
 
 from collections.abc import Iterable
 
@@ -8,9 +8,8 @@ from django.db import transaction
 from generator.progress import Finish, Progress, unwatched
 from survey import lifecycle
 from survey.design.pictures import make_items
-from survey.design.schema import Closing
 from survey.design.study_file import as_toml, replace_toml, stored_content, stored_toml
-from survey.design.validation import CheckedDesign
+from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Study, random_revision
 
 
@@ -39,15 +38,16 @@ def create_study(
     return study
 
 
-def change_closing(study: Study, closing: Closing) -> None:
-    """Stores the limits. Respondents see nothing of them, so they may change at any time."""
-    before, content = stored_toml(study), stored_content(study) | closing.model_dump()
+def change_unseen(study: Study, settings: Content) -> None:
+    """Stores checked settings that respondents see nothing of. None takes one out of the file."""
+    before, content = stored_toml(study), stored_content(study) | settings
     toml = as_toml({key: value for key, value in content.items() if value is not None})
     with transaction.atomic():
         replace_toml(study := study.locked(), before, toml)
         # A study that its date has closed stays closed until it is opened again.
-        study.state, study.last_day, study.quota = study.status, closing.last_day, closing.quota
-        study.max_starts, study.revision = closing.max_starts, random_revision()
+        study.state, study.revision = study.status, random_revision()
+        for key, value in settings.items():
+            setattr(study, key, value)
         study.save()
         lifecycle.close_if_full(study)
 

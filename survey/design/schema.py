@@ -4,6 +4,8 @@ import re
 from datetime import date
 from typing import Annotated, Any, Literal
 
+from django.conf import settings
+from django.utils.module_loading import import_string
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -57,6 +59,12 @@ def _as_date(given: object) -> date:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", str(given)):
         return date.fromisoformat(str(given))
     raise ValueError("write a day as year-month-day, such as 2027-03-31")
+
+
+def _built_in(key: str) -> str:
+    if key not in (known := import_string(settings.BUILT_IN_METHODS)):
+        raise ValueError(f"there is no method {key[:40]!r}; choose from {', '.join(known)}")
+    return key
 
 
 ONE_LINE = _matching(r"[^\x00-\x1f]*", "write it on one line, without tabs")
@@ -198,10 +206,22 @@ class Closing(BaseModel):
     )
 
 
-SECTIONS = (Texts, Presentation, Quality, Ending, Closing)
+class Scoring(BaseModel):
+    """Results"""
+
+    model_config = STRICT
+
+    answer_type: Literal["auto", "counts", "categories"] = Field(
+        default="auto",
+        description="Only counts are compared with methods. With auto, the options’ labels decide.",
+    )
 
 
-class Settings(Closing, Ending, Quality, Presentation, Texts):
+SECTIONS = (Texts, Scoring, Presentation, Quality, Ending, Closing)
+
+
+class Settings(Closing, Ending, Quality, Presentation, Scoring, Texts):
+    methods: list[Annotated[str, AfterValidator(_built_in)]] | None = None
     slug: Annotated[str, _matching(SLUG, SLUG_ADVICE)] | None = None
     words: dict[str, Any] = {}
     items: list[Any] = Field(max_length=MAX_ITEMS)

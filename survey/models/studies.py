@@ -54,6 +54,8 @@ class Study(models.Model):
     language = models.CharField(max_length=35, default="en")
     words = models.JSONField(default=dict)
     options = models.JSONField(default=option_labels, help_text="The labels of 1, 2, ….")
+    answer_type = models.CharField(max_length=10, default="auto")
+    methods = models.JSONField(null=True, help_text="The built-in ones to compare; empty for all.")
     consent = models.TextField(default="")
     allow_skip = models.BooleanField()
     item_count = models.PositiveIntegerField(help_text="Without practice items and checks.")
@@ -111,11 +113,23 @@ class Study(models.Model):
         if self.is_english:
             return []
         left = [key for key in self.words_in_use if not is_own(self.words, key)]
-        return left + ["options"] * (self.options == option_labels(len(self.options)))
+        return left + ["options"] * (not self.has_own_options)
 
     @property
     def is_english(self) -> bool:
         return self.language.split("-")[0].lower() == "en"
+
+    @property
+    def has_own_options(self) -> bool:
+        return bool(self.options != option_labels(len(self.options)))
+
+    @property
+    def answers_are_counts(self) -> bool:
+        if self.answer_type == "auto" and self.has_own_options:
+            from survey.count_labels import read_as_counts  # respondents' pages never ask
+
+            return read_as_counts(self.options, self.language)
+        return self.answer_type != "categories"
 
     @property
     def has_panel_code(self) -> bool:

@@ -69,7 +69,9 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
         Item: "Its histograms, with their values",
         Import: "The day and wave of each import; neither the file nor its name",
         apps.get_model("analysis.Computed"): "What the methods make of its histograms",
-        apps.get_model("analysis.OwnMethod"): "The picks of researchers’ own methods",
+        apps.get_model(
+            "analysis.OwnMethod"
+        ): "The picks of researchers’ own methods, and which were tuned",
         Cached: "Its latest results and report, which are deleted with any of its answers",
         Job: "Researchers’ long work; until an import ends, its answers",
         Batch: "Imports and simulations that are being stored",

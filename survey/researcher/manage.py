@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from generator.errors import InputError
 from survey import lifecycle
-from survey.design.creation import change_closing
+from survey.design.creation import change_unseen
 from survey.design.problems import DesignError, Problem, validate
 from survey.design.schema import Closing
 from survey.design.study_file import checked_slug
@@ -26,7 +26,7 @@ def manage_view(request: HttpRequest, study: Study) -> HttpResponse:
             problems: list[Problem] = []
             if not (closing := validate(Closing, form.applied_to(initial), "", problems)):
                 raise DesignError("This", problems)
-            change_closing(study, closing)
+            change_unseen(study, closing.model_dump())
             return _done(request, study, "The closing rules are saved.")
         if action == "copy":
             copy = lifecycle.copy_study(study, checked_slug(sent.get("slug", "").strip()))

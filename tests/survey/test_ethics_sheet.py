@@ -67,7 +67,7 @@ def test_users_text_stays_text(make_study, admin_client, client, command, text):
     item = f"name = {quoted}, tags = [{quoted}], source = {quoted}, question = {quoted}"
     make_study(
         "".join(f"{key} = {quoted}\n" for key in settings),
-        f'highest_option = 2\noptions = [{quoted}, "b"]\n'
+        f'highest_option = 2\nanswer_type = "counts"\noptions = [{quoted}, "b"]\n'
         f'items = [{{ {item}, family = "values", values = [1, 2] }}]',
     )
     pages = [client.get("/s/small/"), take_part(client, pages=0, consent="yes")]

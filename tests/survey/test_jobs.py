@@ -18,8 +18,7 @@ from analysis.views import waiting
 from generator.errors import InputError
 from survey import bulk, lifecycle, turns
 from survey.design.change import Change
-from survey.design.creation import change_closing
-from survey.design.schema import Closing
+from survey.design.creation import change_unseen
 from survey.design.study_file import stored_content
 from survey.design.validation import check
 from survey.jobs import queue
@@ -338,7 +337,7 @@ def test_a_design_is_parsed_outside_the_lock_and_overwrites_no_later_one(study, 
         return loads(text)
 
     def set_quota(*report):
-        change_closing(study, Closing(quota=7))
+        change_unseen(study, {"quota": 7})
 
     old, loads, depths = stored_content(study), tomllib.loads, set()
     monkeypatch.setattr(tomllib, "loads", parse)

@@ -16,6 +16,9 @@ class Command(TableCommand):
         action = parser.add_mutually_exclusive_group(required=True)
         action.add_argument("file", type=Path, nargs="?", help="with the columns item and k")
         action.add_argument("--remove", action="store_true")
+        parser.add_argument(
+            "--tuned", action="store_true", help="it was tuned on these answers: mark it in-sample"
+        )
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -26,4 +29,5 @@ class Command(TableCommand):
             remove_method(study, name)
             self.stdout.write(f"Removed {name} from {study}.")
             return
-        self.stdout.write(f"{add_method(study, name, self.table(options))} is now part of {study}.")
+        name = add_method(study, name, self.table(options), options["tuned"])
+        self.stdout.write(f"{name} is now part of {study}{', as in-sample' * options['tuned']}.")

@@ -95,7 +95,7 @@ def _respondents(study: Study, results: Results) -> Iterator[str]:
 
 def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
     counts, resampling = results.ratings.counts.sum(axis=1), results.resampling
-    built_in = ", ".join(results.labels[key] for key in METHODS)
+    built_in = ", ".join(results.labels[key] for key in results.dataset.methods)
     own = ", ".join(key for key in results.ks if key not in METHODS)
     yield (
         f"The number of modes in each sample was estimated by {built_in}"

@@ -1,11 +1,14 @@
 """A study's stored items, and its own methods' picks for them, as a dataset holds them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study.dataset import RatedItem
+from analysis.study.method_names import distinct_keys
 from generator.stimuli import values_of
 from survey.models import Item, Study
 
@@ -25,10 +28,32 @@ def rated_items(items: QuerySet[Item]) -> dict[int, RatedItem]:
     }
 
 
-def own_picks(study: Study, items: Sequence[RatedItem]) -> dict[str, list[int] | None]:
-    """Returns each own method's Ks by its name, or None if the items changed since its upload."""
-    keys = [item.pick_key for item in items]
-    return {
-        own.name: [own.picks[key] for key in keys] if own.picks.keys() >= set(keys) else None
-        for own in OwnMethod.objects.filter(study=study)
-    }
+def compared_methods(study: Study) -> list[str]:
+    """Returns the keys of the built-in methods that the study compares."""
+    if not study.answers_are_counts:
+        return []
+    return [key for key in METHODS if study.methods is None or key in study.methods]
+
+
+@dataclass(frozen=True)
+class OwnPicks:
+    name: str
+    key: str
+    """What results call it: its name, unless that has been reserved since its upload."""
+    ks: list[int]
+    """It is empty if the items have changed since the upload."""
+    tuned: bool
+
+
+def own_picks(study: Study, items: Sequence[RatedItem]) -> list[OwnPicks]:
+    stored, wanted = OwnMethod.objects.filter(study=study), [item.pick_key for item in items]
+    keys = distinct_keys([own.name for own in stored])
+    return [
+        OwnPicks(
+            own.name,
+            key,
+            [own.picks[each] for each in wanted] if own.picks.keys() >= set(wanted) else [],
+            own.tuned,
+        )
+        for own, key in zip(stored, keys, strict=True)
+    ]

@@ -12,7 +12,7 @@ from analysis.arrays import Ints
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
 from analysis.study.result_options import Options
 from analysis.study.results import Results
-from analysis.study.stored.items import main_items, own_picks, rated_items
+from analysis.study.stored.items import compared_methods, main_items, own_picks, rated_items
 from analysis.study.stored.method_cache import outputs_of
 from generator.progress import Progress, unwatched
 from survey import exclusion
@@ -24,7 +24,7 @@ def results_of(
     study: Study, options: Options, position: int | None = None, progress: Progress = unwatched
 ) -> Results:
     """Returns the results of the study, or of its item at `position`, with the stored picks."""
-    stored = partial(outputs_of, main_items(study, position), progress=progress)
+    stored = partial(outputs_of, study, main_items(study, position), progress=progress)
     return Results(dataset_of(study, position), options, stored)
 
 
@@ -36,16 +36,21 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
     respondent_keys, respondents = _respondents(study)
     stored = study.answers.filter(item__in=list(items)) if position else study.answers
     main = list(items.values())
+    are_counts = study.answers_are_counts
+    own = [each for each in own_picks(study, main) if each.ks and are_counts]
     return Dataset(
         main,
         study.options,
         respondents,
         _answers(stored, respondent_keys, [*items, *(check.pk for check in checks)]),
         [AttentionCheck(check.name, check.expected or 0) for check in checks],
-        {name: ks for name, ks in own_picks(study, main).items() if ks},
+        {each.key: each.ks for each in own},
         study.simulated,
         page_count(study),
         exclusion.described(study),
+        [each.key for each in own if each.tuned],
+        compared_methods(study),
+        are_counts,
     )
 
 

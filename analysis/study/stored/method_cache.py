@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 from analysis.models import STAGES, Computed
 from analysis.study import method_runs
 from analysis.study.method_runs import Outputs, versions_of
-from analysis.study.stored.items import rated_items
+from analysis.study.stored.items import compared_methods, rated_items
 from generator.progress import Progress, unwatched
 from survey.models import Item, Study
 
@@ -19,36 +19,36 @@ ITEMS_AT_ONCE = 25  # keeps each write short, and each query's values small
 
 def count_missing(study: Study, part: str) -> int:
     """Returns how many of the study's main items lack some of this one of PARTS."""
-    return len(_lacking(study.main_items, part))
+    return len(_lacking(study.main_items, versions_of(part, compared_methods(study))))
 
 
 def compute_missing(study: Study, part: str, progress: Progress = unwatched) -> None:
     """Computes and stores this one of PARTS for the study's main items that lack it."""
-    for revision, rows in _missing_rows(study.main_items, part, {}, progress):
+    for revision, rows in _missing_rows(study, study.main_items, part, {}, progress):
         _store(revision, rows)
 
 
 def outputs_of(
-    items: QuerySet[Item], part: str, progress: Progress = unwatched
+    study: Study, items: QuerySet[Item], part: str, progress: Progress = unwatched
 ) -> dict[str, Outputs]:
     """Returns the part's outputs by the digest of the values, after computing any that lack."""
-    known = _by_digest(_current(part).filter(item__in=items))
-    for revision, rows in _missing_rows(items, part, known, progress):
+    known = _by_digest(_current(versions_of(part, compared_methods(study))).filter(item__in=items))
+    for revision, rows in _missing_rows(study, items, part, known, progress):
         with suppress(DatabaseError):  # a full disk must not hide the results
             _store(revision, rows)
     return known
 
 
-def _current(part: str) -> QuerySet[Computed]:
+def _current(versions: dict[str, str]) -> QuerySet[Computed]:
     pieces = Q()
-    for piece, version in versions_of(part).items():
+    for piece, version in versions.items():
         pieces |= Q(method=piece, version=version)
     return Computed.objects.filter(pieces)
 
 
-def _lacking(items: QuerySet[Item], part: str) -> list[int]:
-    stored = _current(part).filter(item__in=items).values("item").annotate(pieces=Count("*"))
-    whole = stored.filter(pieces=len(versions_of(part))).values("item")
+def _lacking(items: QuerySet[Item], versions: dict[str, str]) -> list[int]:
+    stored = _current(versions).filter(item__in=items).values("item").annotate(pieces=Count("*"))
+    whole = stored.filter(pieces=len(versions)).values("item")
     return list(items.exclude(pk__in=whole).values_list("pk", flat=True))
 
 
@@ -60,21 +60,22 @@ def _by_digest(rows: QuerySet[Computed]) -> dict[str, Outputs]:
 
 
 def _missing_rows(
-    items: QuerySet[Item], part: str, known: dict[str, Outputs], progress: Progress
+    study: Study, items: QuerySet[Item], part: str, known: dict[str, Outputs], progress: Progress
 ) -> Iterator[tuple[str | None, list[Computed]]]:
     """Yields the design's revision and the lacking rows of a few items, and adds to `known`."""
-    lacking, versions = _lacking(items, part), versions_of(part)
+    keys = compared_methods(study)
+    lacking = _lacking(items, versions := versions_of(part, keys))
     for start in range(0, len(lacking), ITEMS_AT_ONCE):
         revision = items.values_list("study__revision", flat=True).first()
         some = rated_items(items.filter(pk__in=lacking[start : start + ITEMS_AT_ONCE]))
         # Copies of a study, and one sample under several bin counts, share their values.
         digests = [item.digest for item in some.values()]
-        shared = _by_digest(_current(part).filter(digest__in=digests))
+        shared = _by_digest(_current(versions).filter(digest__in=digests))
         rows = []
         for done, (key, item) in enumerate(some.items(), start):
             progress(STAGES[part], done, len(lacking))
             so_far = shared.get(item.digest, {}) | known.get(item.digest, {})
-            outputs = known[item.digest] = method_runs.completed(item.values, part, so_far)
+            outputs = known[item.digest] = method_runs.completed(item.values, part, so_far, keys)
             rows += [
                 Computed(
                     item_id=key,

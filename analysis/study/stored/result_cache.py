@@ -19,7 +19,7 @@ def result_stamp(study: Study, options: Options) -> str:
         options,
         cache.stamp_of(study),
         study.is_overdue,  # from then on, late answers are counted apart
-        list(OwnMethod.objects.filter(study=study).values_list("name", "picks")),
+        list(OwnMethod.objects.filter(study=study).values_list("name", "picks", "tuned")),
         [versions_of(part) for part in PARTS],
         settings.VERSION,
     ]
