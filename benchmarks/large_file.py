@@ -1,6 +1,7 @@
 """`modesurvey quantify --output` on a million rows, beside pandas reading and writing them.
 
-Both are whole processes, start-up included. Exits with 1 if a target is missed.
+Then `--all`, on wide and long tables. All are whole processes, start-up included.
+Exits with 1 if a target is missed.
 """
 
 import os
@@ -52,10 +53,24 @@ def tables() -> dict[str, tuple[pd.DataFrame, str, str]]:
     }
 
 
+def whole_tables() -> dict[str, pd.DataFrame]:
+    random = np.random.default_rng(2027)
+    return {
+        f"{rows:,} rows of {width} columns": pd.DataFrame(
+            (random.choice([0, 8], (rows, width)) + random.normal(size=(rows, width))).round(3)
+        ).add_prefix("x")
+        for rows, width in [(1000, 20), (1000, 500), (10_000, 500), (ROWS, 5)]
+    }
+
+
 def timed(script: str, *arguments: object) -> tuple[float, str]:
     start = time.perf_counter()
     output = subprocess.check_output([sys.executable, "-c", script, *map(str, arguments)])
     return time.perf_counter() - start, output.decode()
+
+
+def peak(output: str) -> float:
+    return int(output.split()[-1]) * 1024 / 1e6
 
 
 def main(folder: Path) -> None:
@@ -71,7 +86,7 @@ def main(folder: Path) -> None:
             ours, output = timed(COMMAND, "quantify", source, "--column", "x", "--output", target)
             times.append((theirs, ours))
         theirs, ours = np.median(times, axis=0)
-        megabytes = int(output.split()[-1]) * 1024 / 1e6
+        megabytes = peak(output)
         states = pd.read_csv(target, sep=separator)["state"]
         missed |= (len(states), states.count(), states.nunique()) != (ROWS, table["x"].count(), 3)
         missed |= ours / theirs > TARGET_RATIO or megabytes > TARGET_MEGABYTES
@@ -80,6 +95,14 @@ def main(folder: Path) -> None:
             f"| {megabytes:.0f} MB |",
             flush=True,
         )
+    print(
+        "\n| `--all --output` | Time | With `--plot` as PNG | Its peak memory |\n|---|--:|--:|--:|"
+    )
+    for name, table in whole_tables().items():
+        table.to_csv(source, index=False)
+        command = COMMAND, "quantify", source, "--all", "--output", target
+        plain, (drawn, output) = timed(*command)[0], timed(*command, "--plot", folder / "p.png")
+        print(f"| {name} | {plain:.1f} s | {drawn:.1f} s | {peak(output):.0f} MB |", flush=True)
     sys.exit("A target was missed." if missed else 0)
 
 

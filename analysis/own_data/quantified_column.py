@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.methods.quantification import Quantification, quantify
-from analysis.methods.registry import METHODS
+from analysis.methods.quantification import Firmness, Quantification, quantify
+from analysis.methods.registry import DEFAULT_METHOD, METHODS
+from analysis.methods.states import States
 from analysis.methods.sweep import Sample
 from generator.errors import counted
 from generator.files.columns import Column, read_column
@@ -39,15 +40,31 @@ class QuantifiedColumn:
         return self.column.values
 
     @property
+    def notes(self) -> list[str]:
+        return self.column.notes
+
+    @property
     def shares(self) -> list[float]:
         return [size / len(self.values) for size in self.states.sizes]
 
     @property
+    def name(self) -> str:
+        title = self.column.title
+        return title if self.column.body.header.row.line else f"Column {title}"
+
+    @property
+    def by_method(self) -> str:
+        detail = "" if self.states.detail == 1 else f" at detail {self.states.detail:g}"
+        return f"by {METHODS[self.states.method].label}{detail}"
+
+    @property
     def headline(self) -> str:
-        title = (
-            self.column.title if self.column.body.header.row.line else f"Column {self.column.title}"
-        )
-        return f"{title}: {counted(self.states.k, 'state')} by {METHODS[self.states.method].label}"
+        return f"{self.name}: {counted(self.states.k, 'state')} {self.by_method}"
+
+    @property
+    def firmness(self) -> Firmness | None:
+        """Only the default method is quick enough to be run on resamples unasked."""
+        return self.states.firmness if self.states.method == DEFAULT_METHOD else None
 
     @property
     def tally(self) -> str:
@@ -60,17 +77,20 @@ class QuantifiedColumn:
             "column": self.column.title,
             "n": len(self.values),
             "skipped": self.column.blanks,
+            "firmness": self.firmness and asdict(self.firmness),
         }
+
+    def labels(self, title: str) -> Labels:
+        return Labels(title, self.column.rows, np.digitize(self.values, self.states.breaks) + 1)
 
     def labelled(self, tabs: bool = False) -> Iterator[bytes]:
         """Yields the user's table with each row's state."""
-        states = np.digitize(self.values, self.states.breaks) + 1
-        return labelled_table(self.column.body, [Labels("state", self.column.rows, states)], tabs)
+        return labelled_table(self.column.body, [self.labels("state")], tabs)
 
     def state_rows(self) -> list[tuple[str, ...]]:
         """Returns a row for each state, to stand under STATE_TITLES."""
-        limits = ["", *self._shown(self.states.breaks), ""]
-        rows = zip(self._shown(self.states.centers), self.states.sizes, self.shares, strict=True)
+        limits = ["", *self.shown(self.states.breaks), ""]
+        rows = zip(self.shown(self.states.centers), self.states.sizes, self.shares, strict=True)
         return [
             (str(at + 1), limits[at], limits[at + 1], center, f"{size:,}", f"{share:.1%}")
             for at, (center, size, share) in enumerate(rows)
@@ -78,7 +98,10 @@ class QuantifiedColumn:
 
     def opinions(self) -> list[Opinion]:
         sample, n = Sample(self.values), len(self.values)
-        picks = {key: method.pick(sample) for key, method in METHODS.items()}
+        picks: dict[str, States | Quantification] = {
+            key: self.states if key == self.states.method else method.pick(sample)
+            for key, method in METHODS.items()
+        }
         return [
             Opinion(key, pick.k, pick.breaks, min(n, METHODS[key].most_values or n))
             for key, pick in picks.items()
@@ -90,7 +113,7 @@ class QuantifiedColumn:
             (
                 METHODS[each.method].label,
                 str(each.k),
-                ", ".join(self._shown(each.breaks)),
+                ", ".join(self.shown(each.breaks)),
                 "all"
                 if each.values_used == len(self.values)
                 else f"{each.values_used:,}, evenly spaced in rank",
@@ -98,7 +121,7 @@ class QuantifiedColumn:
             for each in self.opinions()
         ]
 
-    def _shown(self, numbers: tuple[float, ...]) -> list[str]:
+    def shown(self, numbers: tuple[float, ...]) -> list[str]:
         """Writes enough digits to tell the states apart, however far from zero they lie."""
         marks = np.sort([*self.states.centers, *self.states.breaks]) / 2
         finest = np.diff(marks).min() if len(marks) > 1 else np.ptp(self.values / 2)
@@ -111,6 +134,8 @@ class QuantifiedColumn:
         return shown
 
 
-def quantify_column(table: Table, reference: str | None, method: str) -> QuantifiedColumn:
+def quantify_column(
+    table: Table, reference: str | None, method: str, detail: float = 1
+) -> QuantifiedColumn:
     column = read_column(table, reference, MAX_VALUES)
-    return QuantifiedColumn(column, quantify(column.values, method))
+    return QuantifiedColumn(column, quantify(column.values, method, detail=detail))

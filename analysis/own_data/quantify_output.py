@@ -6,29 +6,44 @@ from dataclasses import asdict
 from pathlib import Path
 
 from analysis.own_data.quantified_column import COMPARISON_TITLES, STATE_TITLES, QuantifiedColumn
+from analysis.own_data.quantified_table import QuantifiedTable
 from generator.files.disk import replacing
 
+Quantified = QuantifiedColumn | QuantifiedTable
 
-def write_files(result: QuantifiedColumn, output: Path | None, picture: Path | None) -> None:
+
+def write_files(result: Quantified, output: Path | None, picture: Path | None) -> None:
     """Writes both files, or neither."""
     with ExitStack() as files:
         if picture:
-            from analysis.own_data.quantify_plot import plot  # matplotlib takes half a second
+            from analysis.own_data.quantify_plot import plot, sheet  # matplotlib is slow to load
 
-            drawn = plot(result, picture.suffix[1:].lower())
+            kind = picture.suffix[1:].lower()
+            drawn = (
+                sheet(result, kind) if isinstance(result, QuantifiedTable) else plot(result, kind)
+            )
             files.enter_context(replacing(picture)).buffer.write(drawn)
         if output:
             tabs = output.suffix.lower() == ".tsv"
             files.enter_context(replacing(output)).buffer.writelines(result.labelled(tabs))
 
 
-def as_json(result: QuantifiedColumn, compare: bool) -> str:
-    others = {"compare": list(map(asdict, result.opinions()))} if compare else {}
-    return json.dumps(result.facts() | others)
+def as_json(result: Quantified, compare: bool) -> str:
+    facts = result.facts()
+    if compare and isinstance(result, QuantifiedColumn):
+        facts["compare"] = list(map(asdict, result.opinions()))
+    return json.dumps(facts)
 
 
-def as_text(result: QuantifiedColumn, compare: bool) -> str:
-    parts = [f"{result.headline}\n{result.tally}", _aligned([STATE_TITLES, *result.state_rows()])]
+def as_text(result: Quantified, compare: bool) -> str:
+    if isinstance(result, QuantifiedTable):
+        parts = [result.headline, _aligned([result.summary_titles, *result.summary_rows()])]
+        if result.left_out:
+            parts.append("\n  ".join(["Left out:", *map(str, result.left_out)]))
+        return "\n\n".join(parts)
+    firmness = f"\nFirmness: {result.firmness}." if result.firmness else ""
+    parts = [f"{result.headline}\n{result.tally}{firmness}"]
+    parts.append(_aligned([STATE_TITLES, *result.state_rows()]))
     if compare:
         parts.append(_aligned([COMPARISON_TITLES, *result.comparison_rows()]))
     return "\n\n".join(parts)

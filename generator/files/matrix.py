@@ -93,4 +93,5 @@ def identifies(title: str, values: NDArray[np.float64]) -> bool:
     if name_key(title.replace("_", " ")).split()[-1:] == ["id"]:
         return True
     known = np.sort(values[np.isfinite(values)])
-    return len(known) >= FEWEST_NUMBERED and bool((known[1:] == known[:-1] + 1).all())
+    follows = (known[1:] == known[:-1] + 1) & (known[1:] > known[:-1])  # 1e20 + 1 is 1e20
+    return len(known) >= FEWEST_NUMBERED and bool(follows.all())

@@ -3,6 +3,7 @@ import io
 import json
 import tomllib
 from dataclasses import replace
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -57,13 +58,16 @@ def test_files_as_people_save_them_give_the_same_states(quantify_file, content):
         "column": "size",
         "n": 40,
         "skipped": 1,
+        "firmness": {"k": 2, "share": ANY, "runner_up": ANY, "runner_up_share": ANY},
     }
 
 
 def test_the_command_prints_states_and_prepares_no_database(tmp_path):
     (tmp_path / "t.csv").write_text("".join(f"{value + 1e9}\n" for value in VALUES) + "NA\n")
     result = run(tmp_path / "data", "quantify", tmp_path / "t.csv")
-    assert " ".join(result.stdout.split()) == (
+    lines = result.stdout.splitlines()
+    assert lines.pop(2).startswith("Firmness: 2 states")
+    assert " ".join(" ".join(lines).split()) == (
         "Column 1: 2 states by Valleys 40 values; 1 blank or NA cell skipped. "
         "State From Below Centre Values Share 1 1000000024 999999997.9 20 50.0% "
         "2 1000000024 1000000050 20 50.0%"
@@ -131,10 +135,15 @@ def test_bars_follow_the_rounding_and_leave_out_a_far_stray():
         ("1\n", ["--output", "table.csv"], "different files"),
         ("1\n", ["--output", "out.xlsx"], "ends in .csv"),
         ("1\n", ["--method", "kmeans"], "Choose from: sc, ncd"),
+        ("1\n", ["--method", "sc", "--detail", "2"], "Only the method valleys"),
+        ("1\n", ["--all", "--detail", "0"], "The detail is 0"),
+        ("1\n", ["--all", "--column", "1"], "for one column"),
+        ("a,b\nx,1\ny,2\nz,?3\n", ["--all", "--output", "o.csv"], "No column.*a: It holds text"),
+        ("x," * 500 + "x\n" + "1," * 500 + "1\n", ["--all"], "500 columns"),
         ("1\n", ["--plot", "p.gif"], ".png, .svg, .pdf"),
         ("1\n", ["--plot", "p.svg", "--output", "missing/out.csv"], "Cannot write"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_a_refusal_names_the_cause_and_writes_nothing(
     quantify_file, tmp_path, monkeypatch, table, options, message
@@ -155,7 +164,7 @@ def researcher(client, django_user_model):
 def form(client, researcher):
     file = SimpleUploadedFile("sizes.csv", ("Größen\n" + CLEAN).encode("cp1252"))
     chooser = client.post(PAGE, form_of(client.get(PAGE)) | {"file": file})
-    assert "Choose… id size" in text_of(chooser)
+    assert "Choose… All numeric columns id size" in text_of(chooser)
     return form_of(chooser) | {"column": "#2"}
 
 
