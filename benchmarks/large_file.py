@@ -59,7 +59,7 @@ def whole_tables() -> dict[str, pd.DataFrame]:
         f"{rows:,} rows of {width} columns": pd.DataFrame(
             (random.choice([0, 8], (rows, width)) + random.normal(size=(rows, width))).round(3)
         ).add_prefix("x")
-        for rows, width in [(1000, 20), (1000, 500), (10_000, 500), (ROWS, 5)]
+        for rows, width in [(1000, 20), (1000, 100), (10_000, 500), (ROWS, 5)]
     }
 
 
@@ -95,14 +95,12 @@ def main(folder: Path) -> None:
             f"| {megabytes:.0f} MB |",
             flush=True,
         )
-    print(
-        "\n| `--all --output` | Time | With `--plot` as PNG | Its peak memory |\n|---|--:|--:|--:|"
-    )
+    print("\n| `--all`, with `--output` and a PNG | Time | Peak memory |\n|---|--:|--:|")
     for name, table in whole_tables().items():
         table.to_csv(source, index=False)
-        command = COMMAND, "quantify", source, "--all", "--output", target
-        plain, (drawn, output) = timed(*command)[0], timed(*command, "--plot", folder / "p.png")
-        print(f"| {name} | {plain:.1f} s | {drawn:.1f} s | {peak(output):.0f} MB |", flush=True)
+        files = "--output", target, "--plot", folder / "sheet.png"
+        seconds, output = timed(COMMAND, "quantify", source, "--all", *files)
+        print(f"| {name} | {seconds:.1f} s | {peak(output):.0f} MB |", flush=True)
     sys.exit("A target was missed." if missed else 0)
 
 

@@ -11,8 +11,11 @@ from generator.files.columns import Column, column_in, numeric_columns
 from generator.files.matrix import identifies, load_whole
 from generator.files.summaries import find_summaries
 
+MONTH = r"[^\W\d]{3,9}\.?"
+# It only chooses the words for a column that is left out anyway.
 DATE_OR_TIME = re.compile(
-    r"(?:\d{1,4}([-./])(?:\d\d?|[^\W\d]{3})\1\d{1,4}|\d{4}-\d\d|\d\d?:\d\d)(?:[ T:].*)?"
+    rf"(?:\d{{1,4}}([-./])\d\d?\1\d{{1,4}}|\d\d?\.?[- ]{MONTH}[- ]\d{{2,4}}|{MONTH} \d\d?, \d{{4}}"
+    r"|\d{4}-\d\d|\d\d?:\d\d)(?:[ T:].*)?"
 )
 # Such as 20240131, which passes for a number.
 COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
