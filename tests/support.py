@@ -5,6 +5,7 @@ import html
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,7 @@ from urllib.parse import unquote, urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psutil
+import pytest
 import xlsxwriter
 
 ROOT = Path(__file__).parent.parent
@@ -105,6 +107,13 @@ centers = [0, 9]
 std = 1
 round_to = 0.5
 """
+
+
+def program(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    return path
 
 
 def records(text):

@@ -43,5 +43,7 @@ class ResultsCommand(ProductCommand):
     def chosen(self, options: dict[str, Any]) -> tuple[Study, Options]:
         if (study := study_with_items(options["slug"])).simulated:
             self.note(f"The respondents of {study} are simulated.")
+        if study.answer_type == "auto" and not study.answers_are_counts:
+            self.note(f"The options of {study} do not read as counts, so it compares no methods.")
         keys = ("include_unfinished", "include_excluded", "interval")
         return study, Options(*(options[key] for key in keys))

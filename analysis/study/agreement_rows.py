@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis.agreement.coefficients import Agreement
 from analysis.agreement.comparison import Comparison, between_methods
-from analysis.agreement.resampling import Resampling
+from analysis.agreement.resampling import Estimate, Resampling
 from analysis.study.results import Results
 
 ALL, WITH_EXCLUDED = "all", "with_excluded"
@@ -33,7 +33,10 @@ def rows_of(results: Results, found: Comparison) -> list[AgreementRow]:
     raters = found.ratings.raters
     methods = zip(results.ks, found.with_majority, strict=True)
     with_majority = [AgreementRow(key, MAJORITY, each, raters, found.ties) for key, each in methods]
-    return [AgreementRow(PEOPLE, PEOPLE, found.people, raters), *with_majority]
+    people = found.people
+    if not results.dataset.answers_are_counts:  # then they have no order
+        people = replace(people, alpha_ordinal=Estimate(None))
+    return [AgreementRow(PEOPLE, PEOPLE, people, raters), *with_majority]
 
 
 def mean_rows(results: Results) -> list[AgreementRow]:

@@ -1,6 +1,7 @@
 """A study's figures. Blue and orange stay apart for colour-blind readers, and shapes differ too."""
 
 import math
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from analysis.agreement.resampling import Estimate
@@ -24,6 +26,28 @@ from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
 from generator.ticks import Ticks
 
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
+NOTE_INCHES = 0.25
+LINE_POINTS = 12
+
+
+def _with_note(plot: Plot, results: Results) -> Plot:
+    """Returns the plot below a line on who else is counted, if anyone is."""
+    if not (note := results.options.note):
+        return plot
+    height = plot.height + NOTE_INCHES
+
+    def draw(figure: Figure) -> None:
+        plot.draw(figure)
+        kept = plot.height / height
+        if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
+            engine.set(rect=(0, 0, 1, kept))
+        else:
+            for axes in figure.axes:
+                left, bottom, across, up = axes.get_position().bounds
+                axes.set_position((left, bottom * kept, across, up * kept))
+        figure.text(0.5, (1 + kept) / 2, note, ha="center", va="center", color=ACCENT, size=9)
+
+    return Plot(draw, plot.width, height)
 
 
 def _mark(axes: Axes, row: float, estimate: Estimate, marker: str, color: str) -> None:
@@ -41,30 +65,32 @@ def _forest(results: Results) -> Plot | None:
         return None
     like_for_like = typical.value is not None
     estimates = [each.others if like_for_like else each.majority for each in ranks]
-    labels = [each.label for each in ranks]
+    labels = [textwrap.fill(each.label, 22, break_on_hyphens=False) for each in ranks]
     if like_for_like:
         labels.insert(
             0, "Typical simulated\nrespondent" if results.dataset.simulated else "Typical person"
         )
     left = 0.15 + max(map(text_inches, labels))
-    width, height = left + 3.4, 0.7 + 0.3 * len(labels)
+    tall = np.array([0.27 + 0.16 * label.count("\n") for label in labels])
+    rows = (tall.cumsum() - tall / 2).tolist()
+    width, height = left + 3.4, 0.7 + tall.sum()
 
     def draw(figure: Figure) -> None:
         # Placed by hand: a layout engine would draw the page's main figure twice.
         axes = figure.add_axes((left / width, 0.55 / height, 3.2 / width, 1 - 0.6 / height))
-        for row, estimate in enumerate(estimates, like_for_like):
+        for row, estimate in zip(rows[like_for_like:], estimates, strict=True):
             _mark(axes, row, estimate, "o", BARS)
         if typical.value is not None:
-            _mark(axes, 0, typical, "D", ACCENT)
+            _mark(axes, rows[0], typical, "D", ACCENT)
             axes.axvline(typical.value, color=ACCENT, linestyle="--", linewidth=1, zorder=1)
         axes.axvline(0, color=RULE, linewidth=1, zorder=0)
-        axes.set_yticks(range(len(labels)), labels)
-        axes.set(ylim=(len(labels) - 0.5, -0.6), xlim=(min(-0.05, axes.get_xlim()[0]), 1.04))
+        axes.set_yticks(rows, labels)
+        axes.set(ylim=(tall.sum(), 0), xlim=(min(-0.05, axes.get_xlim()[0]), 1.04))
         axes.set_xlabel(f"κ with the {'others’ ' * like_for_like}{results.majority}")
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
 
-    return Plot(draw, width, height)
+    return _with_note(Plot(draw, width, height), results)
 
 
 def _threshold(results: Results) -> Plot | None:
@@ -85,9 +111,9 @@ def _threshold(results: Results) -> Plot | None:
         if (held_out := tuning.cross_validated.value) is not None:
             axes.plot(THRESHOLDS[best], held_out, "D", color=ACCENT, label="Best, cross-validated")
         axes.set(xlabel="SC+’s threshold", ylabel=f"κ with the {results.majority}", xlim=(0, 1))
-        figure.legend(loc="outside upper center", ncols=2, frameon=False)
+        figure.legend(loc="outside lower center", ncols=2, frameon=False)
 
-    return Plot(draw, 4.8, 3.6)
+    return _with_note(Plot(draw, 4.8, 3.6), results)
 
 
 def _confusion(results: Results) -> Plot | None:
@@ -96,11 +122,15 @@ def _confusion(results: Results) -> Plot | None:
         return None
     ranks, across = ranking(results), 3 if options < 7 else 2
     side, down = max(96, 24 * options), math.ceil(len(ranks) / across)
-    sketch = Sketch(20 + across * (side + 34), 20 + down * (side + 42))
+    titles = [textwrap.wrap(rank.label, 20, break_on_hyphens=False) for rank in ranks]
+    above = 8 + LINE_POINTS * max(map(len, titles))
+    step = above + side + 22
+    # A single method's panel would be narrower than the axis's title.
+    sketch = Sketch(20 + max(2, min(across, len(ranks))) * (side + 34), 20 + down * step)
     ticks = Ticks({option: str(option) for option in range(1, options + 1)}, "")
     for place, rank in enumerate(ranks):
         left = 38 + place % across * (side + 34)
-        top = sketch.height - 20 - place // across * (side + 42)
+        top = sketch.height - above - place // across * step
         x = Scale(0.5, options + 0.5, left, left + side)
         y = Scale(0.5, options + 0.5, top, top - side)
         for (row, column), count in np.ndenumerate(matrices[rank.index]):
@@ -114,13 +144,13 @@ def _confusion(results: Results) -> Plot | None:
                 )
         sketch.x_axis(x, y.end, ticks)
         sketch.y_axis(x.start, y, ticks)
-        title = rank.label if len(rank.label) < 22 else rank.label[:20] + "…"
-        sketch.texts.append(PlacedText(title, left + side / 2, top + 6))
+        for line, text in enumerate(reversed(titles[place])):
+            sketch.texts.append(PlacedText(text, left + side / 2, top + 6 + line * LINE_POINTS))
     sketch.texts += [
         PlacedText(f"The method’s answer ({options} is “or more”)", sketch.width / 2, 7),
         PlacedText(f"The {results.majority}", 13, sketch.height / 2, upwards=True),
     ]
-    return sketch.plot()
+    return _with_note(sketch.plot(), results)
 
 
 def _dropout(results: Results) -> Plot | None:

@@ -1,50 +1,107 @@
-"""The agreement table as LaTeX."""
+"""The agreement table and the ranking as LaTeX, each a float that fits one page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
 
 from analysis.agreement.resampling import INTERVALS, Estimate
-from analysis.study.agreement_rows import MAJORITY, PEOPLE, label_of, whole_table
+from analysis.study.agreement_rows import closest_first, label_of, pair_rows, rows_of
+from analysis.study.latex_text import as_latex
+from analysis.study.ranking import ranking
 from analysis.study.results import Results
 
-GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi chi omega"
-ESCAPES = str.maketrans(
-    {sign: "\\" + sign for sign in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "’": "'"}
-    # pdfLaTeX has no Greek in text, and methods are often named with it.
-    | {
-        letter: f"$\\{name}$"
-        for letter, name in zip("αβγδεηθκλμνπρστφχω", GREEK.split(), strict=True)
-    }
-)
-TITLES = r"Comparison & Fleiss' $\kappa$ & Nominal $\alpha$ & Ordinal $\alpha$ \\"
+PAPERS_PAIR = {"ncdc", "sc_plus"}
+# An estimate and the two limits of its interval. Each is set flush right, which aligns decimals.
+ESTIMATE = r"r@{\ }r@{\ }r"
+ESTIMATE_EMS = 11
+# Beyond so many lines, of about so many letters of a name, the type is set smaller.
+MOST_LINES, NAME_LETTERS = 36, 24
+
+Row = tuple[str, Sequence[Estimate]]
 
 
 def agreement_latex(results: Results) -> str:
-    resampling = results.resampling
-    caption = (
-        f"Agreement of methods and {results.who} ({results.ratings.raters} counted) on "
-        f"{len(results.items)} items. Brackets are 95% intervals from {resampling.resamples} "
-        f"resamples of {INTERVALS[resampling.interval]}."
-    )
-    lines = [
-        r"% Needs \usepackage{booktabs,longtable}. Names in other scripts need LuaLaTeX.",
-        r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
-        r"\begin{longtable}{@{}p{\dimexpr\linewidth-30.5em}lll@{}}",
-        rf"\caption{{{caption.translate(ESCAPES)}}} \\",
-        *(r"\toprule", TITLES, r"\endfirsthead", r"\toprule", TITLES, r"\midrule\endhead"),
+    """Returns Table 1 of Kolonin (2025), with a row for each method that the study compares."""
+    people, *methods = rows_of(results, results.comparison)
+    among = [people, *(row for row in pair_rows(results) if {row.a, row.b} == PAPERS_PAIR)]
+    groups = {
+        "": [(label_of(results, row), row.agreement.estimates[:2]) for row in among],
+        f"Each method and the {results.majority}": [
+            (results.labels[row.a], row.agreement.estimates[:2])
+            for row in sorted(methods, key=closest_first)
+        ],
+    }
+    titles = ["Comparison", "Fleiss’ κ", "Krippendorff’s α"]
+    caption = f"Agreement {'of methods and' if methods else 'among'} {results.who}; α is nominal."
+    return _float(results, "table*", "agreement", caption, titles, groups, digits=3)
+
+
+def ranking_latex(results: Results) -> str:
+    rows = [
+        (f"{each.rank}.\xa0{each.label}" if each.rank else each.label, [each.majority])
+        for each in ranking(results)
     ]
-    for heading, rows in whole_table(results).items():
-        lines += [r"\midrule", rf"\multicolumn{{4}}{{l}}{{\emph{{{heading}}}}} \\*"]
-        for row in rows:
-            name = label_of(results, row)
-            if row.a != PEOPLE and row.b in {PEOPLE, MAJORITY}:  # the heading says against whom
-                name = results.labels[row.a]
-            label = r"\raggedright " + name.translate(ESCAPES)
-            lines.append(" & ".join([label, *map(_cell, row.agreement.estimates)]) + r" \\")
-    return "\n".join([*lines, r"\bottomrule", r"\end{longtable}", r"\endgroup", ""])
+    caption = f"Methods by their agreement with the {results.majority}."
+    return _float(
+        results, "table", "ranking", caption, ["Method", "Fleiss’ κ"], {"": rows}, digits=2
+    )
 
 
-def _cell(estimate: Estimate) -> str:
+def _float(
+    results: Results,
+    kind: str,
+    name: str,
+    caption: str,
+    titles: list[str],
+    groups: Mapping[str, Sequence[Row]],
+    digits: int,
+) -> str:
+    first, *measures = map(as_latex, titles)
+    labels = [label for rows in groups.values() for label, _ in rows]
+    is_long = sum(ceil(len(label) / NAME_LETTERS) for label in labels) > MOST_LINES
+    names = rf"p{{\dimexpr\linewidth-{ESTIMATE_EMS * len(measures)}em\relax}}"
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        rf"\begin{{{kind}}}",
+        rf"\caption{{{as_latex(' '.join([caption, *_basis(results)]))}}}",
+        rf"\label{{tab:{'-'.join([name, *results.options.also_counted])}}}",
+        rf"\centering\{'scriptsize' if is_long else 'footnotesize'}",
+        r"\setlength{\tabcolsep}{0.4em}",
+        rf"\begin{{tabular}}{{@{{}}{names}{ESTIMATE * len(measures)}@{{}}}}",
+        r"\toprule",
+        " & ".join([first, *(rf"\multicolumn{{3}}{{c}}{{{each}}}" for each in measures)]) + r" \\",
+    ]
+    for heading, rows in groups.items():
+        lines += [r"\midrule"] * bool(rows)
+        if heading and rows:
+            span = 1 + 3 * len(measures)
+            lines.append(rf"\multicolumn{{{span}}}{{@{{}}l}}{{\emph{{{heading}}}}} \\")
+        for label, estimates in rows:
+            cells = [_cells(each, digits) for each in estimates]
+            lines.append(
+                " & ".join([r"\raggedright\hangindent1em " + as_latex(label), *cells]) + r" \\"
+            )
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", rf"\end{{{kind}}}", ""])
+
+
+def _basis(results: Results) -> list[str]:
+    ratings, resampling = results.ratings, results.resampling
+    return [
+        f"From {ratings.raters:,} {'simulated ' * results.dataset.simulated}respondents "
+        f"on {ratings.items:,} items.",
+        results.options.note,
+        f"Brackets are 95% intervals from resampling {INTERVALS[resampling.interval]}.",
+    ]
+
+
+def _cells(estimate: Estimate, digits: int) -> str:
     if estimate.value is None:
-        return "undefined" if estimate.reason else "--"
-    interval = "" if estimate.low is None else rf"\,[{estimate.low:.2f}, {estimate.high:.2f}]"
-    return f"${estimate.value:.3f}{interval}$"
+        return r"\multicolumn{3}{c}{undefined}"
+    if estimate.low is None:
+        return f"${estimate.value:z.{digits}f}$ & &"
+    return f"${estimate.value:z.{digits}f}$ & $[{estimate.low:z.2f},$ & ${estimate.high:z.2f}]$"
+
+
+LATEX_TABLES: dict[str, Callable[[Results], str]] = {
+    "agreement": agreement_latex,
+    "ranking": ranking_latex,
+}

@@ -9,3 +9,13 @@ class Options:
     excluded: bool = False
     """Whether these two kinds of respondents are counted too."""
     interval: str = "both"
+
+    @property
+    def also_counted(self) -> list[str]:
+        return ["unfinished"] * self.unfinished + ["excluded"] * self.excluded
+
+    @property
+    def note(self) -> str:
+        """The sentence that marks a figure or table which counts more than the usual people."""
+        kinds = " and ".join(self.also_counted).capitalize()
+        return kinds and f"{kinds} respondents are counted too."

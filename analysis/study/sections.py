@@ -74,8 +74,11 @@ def item_rows(results: Results, items: list[ItemResult]) -> list[Context]:
 def _items(results: Results) -> Context:
     disputed = [each for each in results.by_item if each.pairs_agreeing not in {None, 1}]
     disputed.sort(key=lambda each: each.pairs_agreeing or 0)
+    rows, own = item_rows(results, results.by_item), results.dataset.own_methods
+    for row in rows:
+        row["picks"].sort(key=lambda pick: pick.key not in own)
     return {
-        "items": item_rows(results, results.by_item),
+        "items": rows,
         "disputed": item_rows(results, disputed[:MOST_DISPUTED]),
     }
 

@@ -43,6 +43,14 @@ def embedded(svg: str) -> str:
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 
+@register.simple_tag(takes_context=True)
+def switches(context: template.RequestContext) -> str:
+    """Returns the query that keeps this page's options of results, for a link to another."""
+    from analysis.views.options import options_of, query
+
+    return query(options_of(context.request))
+
+
 @register.inclusion_tag("analysis/_figure.html", takes_context=True)
 def figure(context: template.Context, name: str) -> dict[str, Any]:
     """Draws a figure inside the page, so that it shows the same answers as the tables."""

@@ -7,11 +7,13 @@ from django.urls import reverse
 
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_plot
-from analysis.study.latex import agreement_latex
+from analysis.study.latex import LATEX_TABLES
 from analysis.study.method_runs import PARTS, Analysis
+from analysis.study.offered import offered
+from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.stored.exports import TABLES, write_csv
-from analysis.study.stored.items import compared_methods, main_items, rated_items
+from analysis.study.stored.items import compared_methods, main_items, method_keys, rated_items
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.result_cache import cached_result
@@ -24,8 +26,10 @@ from survey.researcher.responses import download
 FILE_TYPES = {"png": "image/png", "pdf": "application/pdf"}
 
 
-def _name(study: Study, content: str, position: int | None = None) -> str:
+def _name(study: Study, options: Options, content: str, position: int | None = None) -> str:
     parts = [study.slug, content, position and f"item-{position}"]
+    if options.also_counted:
+        parts.append("with-" + "-and-".join(options.also_counted))
     if study.simulated and "simulated" not in study.slug:
         parts.append("simulated")
     return "-".join(map(str, filter(None, parts)))
@@ -35,9 +39,9 @@ def table_view(
     request: HttpRequest, study: Study, table: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if table not in TABLES:
+    if table not in offered(TABLES, method_keys(study)):
         raise Http404
-    options, name = options_of(request), _name(study, table, position) + ".csv"
+    name = _name(study, options := options_of(request), table, position) + ".csv"
     if table == "robustness" and not position:  # no other page has waited for its seeds
         its_page = reverse("admin:study", args=[study.slug, table]) + query(options)
         if waiting := first_computed(request, study, PARTS, its_page):
@@ -52,11 +56,13 @@ def table_view(
     return download(content, "text/csv; charset=utf-8", name)
 
 
-def latex_view(request: HttpRequest, study: Study) -> HttpResponse:
+def latex_view(request: HttpRequest, study: Study, table: str) -> HttpResponse:
     check_has_items(study)
-    options, name = options_of(request), _name(study, "agreement") + ".tex"
+    if table not in offered(LATEX_TABLES, method_keys(study)):
+        raise Http404
+    name = _name(study, options := options_of(request), table) + ".tex"
     content = cached_result(
-        study, options, name, lambda: agreement_latex(results_of(study, options)).encode()
+        study, options, name, lambda: LATEX_TABLES[table](results_of(study, options)).encode()
     )
     return download(content, "application/x-tex; charset=utf-8", name)
 
@@ -65,9 +71,9 @@ def figure_view(
     request: HttpRequest, study: Study, figure: str, format: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if format not in FORMATS or (position is None and figure not in FIGURES):
+    if format not in FORMATS or not (position or figure in offered(FIGURES, method_keys(study))):
         raise Http404
-    options, name = options_of(request), f"{_name(study, figure, position)}.{format}"
+    name = _name(study, options := options_of(request), figure, position) + f".{format}"
 
     def make() -> bytes:
         if position:
@@ -94,7 +100,7 @@ def _item_plot(study: Study, position: int, name: str) -> Plot | None:
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:
     check_has_items(study)
-    package = report_or_job(request, study, options_of(request))
+    package = report_or_job(request, study, options := options_of(request))
     if isinstance(package, HttpResponse):
         return package
-    return download(package, "application/zip", _name(study, "report") + ".zip")
+    return download(package, "application/zip", _name(study, options, "report") + ".zip")

@@ -21,8 +21,7 @@ def check_has_items(study: Study, position: int | None = None) -> None:
 
 
 def query(options: Options) -> str:
-    parts = ["unfinished"] * options.unfinished + ["excluded"] * options.excluded
-    parts += ["interval=items"] * (options.interval == "items")
+    parts = options.also_counted + ["interval=items"] * (options.interval == "items")
     return "?" + "&".join(parts) if parts else ""
 
 

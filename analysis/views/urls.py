@@ -1,6 +1,6 @@
 """The researcher's pages of this app. modesurvey.site puts them behind the login and the team."""
 
-from analysis.views import clusters, downloads, quantify, result_pages
+from analysis.views import clusters, downloads, method_page, quantify, result_pages
 from survey.researcher.urls import Route
 
 PAGES: list[Route] = [
@@ -12,10 +12,10 @@ STUDY_PAGES: list[Route] = [
     ("", result_pages.study_view, "study"),
     ("results/<slug:section>/", result_pages.study_view, "study"),
     ("items/<int:position>/", result_pages.item_view, "item"),
-    ("methods/", result_pages.own_methods_view, "own_methods"),
+    ("methods/", method_page.methods_view, "own_methods"),
     ("<slug:table>.csv", downloads.table_view, "table"),
     ("items/<int:position>/<slug:table>.csv", downloads.table_view, "table"),
-    ("agreement.tex", downloads.latex_view, "latex"),
+    ("<slug:table>.tex", downloads.latex_view, "latex"),
     ("report.zip", downloads.report_view, "report"),
     ("figures/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
     ("items/<int:position>/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),

@@ -54,6 +54,7 @@ def counts(study: Study) -> dict[str, int]:
         usable=Count("pk", filter=Q(**who_counts())),
         imported=Count("pk", filter=Q(source=Respondent.Source.IMPORTED)),
         hasty=Count("pk", filter=Q(quick=True)),
+        hasty_set_aside=Count("pk", filter=Q(quick=True) & ~Q(excluded="")),
         set_aside=Count("pk", filter=~Q(excluded="")),
     )
     found["over_quota"] = max(0, found["usable"] - study.quota) if study.quota else 0

@@ -1,24 +1,14 @@
 """A respondent's browser without scripts, in Chromium or in Firefox, and a proxy with HTTPS."""
 
-import os
-import shutil
 import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
 
-import pytest
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import Error
 
-from tests.support import ROOT
-
-
-def program(*names):
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
-    return path
+from tests.support import ROOT, program
 
 
 def free_port():

@@ -23,7 +23,7 @@ def account(django_user_model):
 
 def urls_of(study):
     """Taken from the admin's routes, so that a new page is walked too."""
-    samples = {"slug": "small", "table": "items", "position": 1, "figure": "sc", "step": "1"}
+    samples = {"slug": "small", "table": "agreement", "position": 1, "figure": "sc", "step": "1"}
     samples |= {"section": "items", "format": "svg"}
     samples |= {"number": 1, "family": "blobs", "digest": study.items.first().picture_digest}
     for route in DashboardSite().get_urls():

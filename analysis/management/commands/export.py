@@ -19,19 +19,22 @@ class Command(ResultsCommand):
         super().add_arguments(parser)
         parser.add_argument("table", choices=TABLES)
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
-        parser.add_argument("--latex", action="store_true", help="for the agreement table")
+        parser.add_argument("--latex", action="store_true", help="for agreement and ranking")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["latex"] and options["table"] != "agreement":
-            raise InputError("Only the agreement table comes as LaTeX.")
+        if options["latex"] and options["table"] not in {"agreement", "ranking"}:
+            raise InputError("Only the tables agreement and ranking come as LaTeX.")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would use its code page
         study, chosen = self.chosen(options)
         with replacing(options["output"]) if options["output"] else nullcontext(sys.stdout) as file:
             if options["latex"]:
-                from analysis.study.latex import agreement_latex
+                from analysis.study.latex import LATEX_TABLES
+                from analysis.study.stored.items import check_is_offered
                 from analysis.study.stored.loading import results_of
 
-                file.write(agreement_latex(results_of(study, chosen, progress=self.progress)))
+                check_is_offered(study, options["table"])
+                results = results_of(study, chosen, progress=self.progress)
+                file.write(LATEX_TABLES[options["table"]](results))
             else:
                 write_csv(study, chosen, options["table"], file, progress=self.progress)

@@ -16,10 +16,11 @@ FILES = """# Codebook
   A panel's codes and links are left out, and `[…]` stands where a text repeated one.
 - `stimuli/N.svg`: the picture that respondents saw of the design's Nth item.
 - `figures/`: the report's figures, and in `items.pdf` each item's centres and curves.
-- `run.json`: versions, seeds and options.
+- `run.json`: versions, seeds, methods and options.
 - `recompute.py`: recomputes the point estimates without modesurvey, and compares them.
 - `tables/`: CSV in UTF-8. A blank is a missing or undefined value. Text that starts with
   `=`, `+`, `-` or `@` has a leading `'`. Answers' dates and durations are withheld.
+  The `.tex` files are for a paper, and need `booktabs`.
 """
 
 # A key with a table's name in front holds for that table alone.
@@ -35,7 +36,7 @@ COLUMNS = {
     "agreement.kappa": "Fleiss' κ, in Gwet's form where items have unequal numbers of answers",
     "kappa": "Fleiss' κ with the majority",
     "alpha": "Krippendorff's nominal α",
-    "alpha_ordinal": "Krippendorff's ordinal α; blank for means over people",
+    "alpha_ordinal": "Krippendorff's ordinal α; blank for means over people, and for categories",
     "ties": "Items whose majority is tied, and went to the smaller answer",
     "undefined_because": "Why a coefficient or its interval is blank",
     "simulated": "Whether the respondents are simulated",
@@ -86,6 +87,7 @@ COLUMNS = {
     "role": "`main`, `practice`, `check` or `repeat`; only `main` is analysed",
     "order": "The histogram's place in the respondent's sequence",
     "page": "Its page",
+    "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
 }
 ENDINGS = {
     "low": "The lower limit of the 95% interval",
@@ -95,17 +97,19 @@ ENDINGS = {
 
 
 def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
-    lines = [FILES, "## Methods\n"]
-    lines += [f"- `{key}`: {method.label}. {method.rule}." for key, method in METHODS.items()]
+    lines = [FILES, *["## Methods\n"] * bool(results.ks)]
+    for key, label in results.labels.items():
+        rule = METHODS[key].rule if key in METHODS else "Picks that the researchers supplied"
+        lines.append(f"- `{key}`: {label}. {rule}.")
     methods = set(map(safe_value, results.ks))
     for table, titles in headers.items():
         lines += [f"\n## {table}.csv\n", f"{TABLES[table]}.\n"]
         if table == "ratings":
-            titles = titles[:1]
+            titles = titles[:1] + titles[-1:] * bool(results.options.also_counted)
         if table == "items":
             titles = [title for title in titles if title not in methods]
         lines += [f"- `{title}`: {_meaning(table, title)}." for title in titles]
-        if table in {"items", "ratings"}:
+        if table == "ratings" or (table == "items" and methods):
             lines.append(
                 f"- The others: {'each method’s K' if table == 'items' else 'the answers'}."
             )

@@ -3,7 +3,7 @@
 import csv
 import json
 import platform
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from itertools import chain
@@ -17,8 +17,9 @@ from django.template.loader import render_to_string
 
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
-from analysis.study.latex import agreement_latex
-from analysis.study.method_runs import PARTS, SEEDS
+from analysis.study.latex import LATEX_TABLES
+from analysis.study.method_runs import SEEDS
+from analysis.study.offered import offered
 from analysis.study.report.codebook import codebook
 from analysis.study.report.paragraph import methods_paragraph
 from analysis.study.report.withholding import Withheld
@@ -26,9 +27,10 @@ from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from analysis.study.sections import SECTIONS, Context
+from analysis.study.stored.items import method_keys
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
-from analysis.study.stored.plain_tables import PlainTables, csv_cells
+from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
 from generator.booklet import booklet
 from generator.drawing import render
 from generator.progress import Progress, unwatched, watched
@@ -51,7 +53,8 @@ def write_package(
 ) -> None:
     """Writes the study's package, in which every file shows the same answers."""
     # Computing these stores them, which cannot be done within the snapshot.
-    for part in PARTS:
+    sections = offered(SECTIONS, method_keys(study)).values()
+    for part in sorted({part for section in sections for part in section.needs}):
         compute_missing(study, part, progress)
     with snapshot(), ZipFile(output, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
         for name, content in _files(study, options, progress):
@@ -81,6 +84,7 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
         "stimuli": "see study.toml",
     }
     about = {"versions": versions, "seeds": seeds, "resamples": results.resampling.resamples}
+    about |= {"methods": list(results.ks), "answers_are_counts": results.dataset.answers_are_counts}
     yield "run.json", json.dumps(about | {"options": asdict(options)}, indent=2) + "\n"
     shown = {"title": withheld.hidden(study.title), "paragraph": paragraph, "pictures": pictures}
     yield "report.html", _html(results, shown, progress)
@@ -88,8 +92,8 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
 
 def _tables(study: Study, results: Results, progress: Progress) -> Files:
     tables = {
-        name: _lines(list(RESULT_TABLES[name](results)))
-        for name in watched(RESULT_TABLES, "Computing the tables", progress)
+        name: csv_lines(list(RESULT_TABLES[name](results)))
+        for name in watched(offered(RESULT_TABLES, results.ks), "Computing the tables", progress)
     }
     # With a panel's own records, dates and durations could point to a person.
     plain = PlainTables(study, results.options, progress=progress, with_times=False)
@@ -101,21 +105,21 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
     }
     headers = {}
     for name, lines in tables.items():
+        lines = marked(lines, results.options)
         [headers[name]] = csv.reader([header := next(lines)])
         yield f"tables/{name}.csv", chain([header], lines)
-    yield "tables/agreement.tex", agreement_latex(results)
+    for name, latex in offered(LATEX_TABLES, results.ks).items():
+        yield f"tables/{name}.tex", latex(results)
     yield "codebook.md", codebook(results, headers)
 
 
-def _lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    return (csv_cells(*row) + "\n" for row in rows)
-
-
 def _figures(results: Results, progress: Progress) -> Files:
-    for name in watched(FIGURES, "Drawing the figures", progress):
+    for name in watched(offered(FIGURES, results.ks), "Drawing the figures", progress):
         if plot := FIGURES[name].plot(results):
             for format in ("pdf", "png"):
                 yield f"figures/{name}.{format}", render(*plot, format)
+    if not results.dataset.methods:
+        return
     items = zip(
         watched(results.items, "Drawing the items", progress), results.analyses, strict=True
     )
@@ -132,7 +136,9 @@ def _versions() -> dict[str, str]:
 
 def _html(results: Results, shown: Context, progress: Progress) -> str:
     shown, chapters = shown | {"results": results, "report": True}, []
-    for key, section in watched(SECTIONS.items(), "Writing the report", progress):
+    for key, section in watched(
+        offered(SECTIONS, results.ks).items(), "Writing the report", progress
+    ):
         text = render_to_string(f"analysis/sections/{key}.html", shown | section.context(results))
         chapters.append((key, section.title, text))
     styles = (Path(str(find(name))).read_text("utf-8") for name in ("dashboard.css", "report.css"))

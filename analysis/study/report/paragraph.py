@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.resampling import INTERVALS
-from analysis.methods.registry import METHODS
 from analysis.study.dataset import COLLECTED
 from analysis.study.results import Results
 from survey.design import corrections
@@ -93,29 +92,42 @@ def _respondents(study: Study, results: Results) -> Iterator[str]:
     )
 
 
+def _methods(results: Results) -> Iterator[str]:
+    if not results.dataset.answers_are_counts:
+        yield "The answers are categories, not counts, so no method was compared with them."
+    built_in = ", ".join(results.labels[key] for key in results.dataset.methods)
+    own = ", ".join(results.labels[key] for key in results.dataset.own_methods)
+    if sources := list(
+        filter(None, [built_in, own and f"picks that the researchers supplied ({own})"])
+    ):
+        yield (
+            f"The number of modes in each sample was estimated by {', and by '.join(sources)}; "
+            f"{'k-means was solved exactly, and ' * bool(built_in)}"
+            f"picks above {results.ratings.categories} counted as the last answer."
+        )
+    if results.in_sample:
+        yield "A method marked in-sample was made or tuned with some of these items in view."
+
+
 def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
     counts, resampling = results.ratings.counts.sum(axis=1), results.resampling
-    built_in = ", ".join(results.labels[key] for key in results.dataset.methods)
-    own = ", ".join(key for key in results.ks if key not in METHODS)
-    yield (
-        f"The number of modes in each sample was estimated by {built_in}"
-        f"{f', and by picks that the researchers supplied ({own})' if own else ''}; k-means was "
-        f"solved exactly, and picks above {results.ratings.categories} counted as the last answer."
-    )
-    if results.in_sample:
-        yield "A method marked in-sample was made with some of these items in view."
+    yield from _methods(results)
     gwet = (
         ", in Gwet’s form since items had unequal numbers of answers,"
         if len(set(counts)) > 1
         else ""
     )
+    ordinal = " and ordinal" * results.dataset.answers_are_counts
     yield (
-        f"Agreement is Fleiss’ κ{gwet} and Krippendorff’s nominal and ordinal α. A method and each "
-        "item’s majority answer were treated as two raters; a tied majority "
+        f"Agreement is Fleiss’ κ{gwet} and Krippendorff’s nominal{ordinal} α. A tied majority "
         f"({results.comparison.ties} of {results.ratings.items} items) went to the smaller answer. "
-        f"The {results.typical} is the mean κ of one respondent with the majority of the others, "
-        "and the methods were scored against those same majorities."
+        f"The {results.typical} is the mean κ of one respondent with the majority of the others."
     )
+    if results.ks:
+        yield (
+            "A method and each item’s majority answer were treated as two raters, and the methods "
+            "were also scored against those majorities of the others."
+        )
     widened = (
         ", widened for few items (Hesterberg 2015), with no respondent paired with their own copy; "
         "those of methods against people, and of the typical person, are centred on their estimates"

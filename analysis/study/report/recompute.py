@@ -67,8 +67,10 @@ def mean(rows: list[Any]) -> Any:
 
 
 def main() -> None:
-    options = json.loads((HERE / "run.json").read_text())["options"]
-    items, choices = read("items"), read("choices")
+    run = json.loads((HERE / "run.json").read_text())
+    options = run["options"]
+    items = read("items")
+    choices = read("choices") if run["methods"] else []
     column = {row["item"]: index for index, row in enumerate(items)}
     answers: dict[str, Any] = {}
     people = {}
@@ -103,7 +105,7 @@ def main() -> None:
         ratings = ratings[ratings.any(1)]
         counts = tally(ratings)
         if (a, b) == ("people", "people"):
-            found = coefficients(ratings)
+            found = coefficients(ratings) * [1, 1, 1 if run["answers_are_counts"] else np.nan]
         elif a == "people":
             own_votes = (one[:, None] == np.arange(1, counts.shape[1] + 1) for one in ratings)
             others = (majority(counts - votes) for votes in own_votes)

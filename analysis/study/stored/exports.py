@@ -3,8 +3,7 @@
 from typing import TextIO
 
 from analysis.study.result_options import Options
-from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
-from generator.files.writing import write_rows
+from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_lines, marked
 from generator.progress import Progress, unwatched
 from survey.database import snapshot
 from survey.models import Study
@@ -17,7 +16,7 @@ TABLES = {
     "threshold": "SC+’s κ with the majority at each threshold",
     "robustness": "The paper’s methods under seeded k-means",
     "quality": "Drop-out, failed checks, self-consistency and exclusions",
-    "items": "Each item’s votes, majority and picks",
+    "items": "Each item’s votes and majority, and the K of any method",
     "choices": "Each method’s pick and centres for each item",
     "metrics": "SC, NCD and NCDC for each item and K, with the dip test",
     "stimuli": "The values behind the histograms",
@@ -38,10 +37,14 @@ def write_csv(
     if table in PLAIN_TABLES:
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():
-            output.writelines(PLAIN_TABLES[table](PlainTables(study, options, position, progress)))
+            lines = PLAIN_TABLES[table](PlainTables(study, options, position, progress))
+            output.writelines(marked(lines, options))
     else:
         # Imported here, to spare the plain tables the scientific packages.
         from analysis.study.result_tables import RESULT_TABLES
+        from analysis.study.stored.items import check_is_offered
         from analysis.study.stored.loading import results_of
 
-        write_rows(output, RESULT_TABLES[table](results_of(study, options, position, progress)))
+        check_is_offered(study, table)
+        rows = RESULT_TABLES[table](results_of(study, options, position, progress))
+        output.writelines(marked(csv_lines(rows), options))

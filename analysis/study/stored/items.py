@@ -9,6 +9,8 @@ from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study.dataset import RatedItem
 from analysis.study.method_names import distinct_keys
+from analysis.study.offered import why_not_offered
+from generator.errors import InputError
 from generator.stimuli import values_of
 from survey.models import Item, Study
 
@@ -33,6 +35,19 @@ def compared_methods(study: Study) -> list[str]:
     if not study.answers_are_counts:
         return []
     return [key for key in METHODS if study.methods is None or key in study.methods]
+
+
+def method_keys(study: Study) -> list[str]:
+    """Returns those keys and the own methods', without reading any item."""
+    names = OwnMethod.objects.filter(study=study).values_list("name", flat=True)
+    return compared_methods(study) + distinct_keys(list(names) if study.answers_are_counts else [])
+
+
+def check_is_offered(study: Study, table: str) -> None:
+    if cause := why_not_offered(table, method_keys(study)):
+        if not study.answers_are_counts:
+            cause = "its answers are not counts. If they are, set its answer_type to counts"
+        raise InputError(f"{study} has no table {table}: {cause}.")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ They can have millions of lines, so text that repeats is turned into CSV only on
 
 import io
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -133,6 +133,20 @@ def csv_cells(*cells: object) -> str:
     """Returns them as part of a line."""
     write_rows(text := io.StringIO(), [cells])
     return text.getvalue().removesuffix("\n")
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    return (csv_cells(*row) + "\n" for row in rows)
+
+
+def marked(lines: Iterator[str], options: Options) -> Iterator[str]:
+    """Adds the column `also_counted` to a table, if more than the usual people are counted."""
+    if not options.also_counted:
+        yield from lines
+        return
+    # No name holds a line break, so each one ends a row.
+    yield next(lines).replace("\n", ",also_counted\n")
+    yield from (some.replace("\n", f",{' '.join(options.also_counted)}\n") for some in lines)
 
 
 PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
