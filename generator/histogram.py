@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from generator.errors import InputError
 
+DEFAULT_BINS = 20
 MAX_MAGNITUDE = 1e100
 
 

@@ -35,12 +35,12 @@ def remembered_picks():
     """Spares the suite running the methods on the same few samples in every test."""
     run, memory = method_runs.completed, {}
 
-    def completed(values, part, known, *keys):
-        key = values.tobytes(), str(method_runs.versions_of(part, *keys))
+    def completed(item, part, known, *keys):
+        key = item.digest, item.bins, str(method_runs.versions_of(part, *keys))
         if known:
-            return run(values, part, known, *keys)
+            return run(item, part, known, *keys)
         if key not in memory:
-            memory[key] = run(values, part, known, *keys)
+            memory[key] = run(item, part, known, *keys)
         return memory[key]
 
     with mock.patch.object(method_runs, "completed", completed):

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from analysis.clusters import column
+from analysis.methods.as_drawn import as_drawn
 from analysis.methods.baselines import CORE_SHARE, EPSILON, LEAST_CORE, MOST_FITTED, dbscan, gmm_bic
+from analysis.methods.kde import MOST_SMOOTHED, kde
+from analysis.methods.mode_tests import ALPHA, MOST_TESTED, excess_mass, silverman
 from analysis.methods.states import States
 from analysis.methods.sweep import Partition, Sample, Sweep
 from analysis.methods.valleys import valleys
@@ -25,6 +28,8 @@ class Method:
     """The method looks at no more values than this, evenly spaced in rank."""
     in_sample: bool = False
     """Whether the published study's items were known while it was made."""
+    reads_bars: bool = False
+    """Whether its pick depends on an item's number of bins, and not on the values alone."""
     version: int = 1
     """Raise it with any change to the picks, so that studies run this method again."""
 
@@ -109,6 +114,27 @@ METHODS = {
         "The K furthest above uniform references, checked for valleys between its clusters",
         column.contrast,
         most_values=column.MOST_VALUES,
+    ),
+    "kde": Method(
+        "KDE",
+        "The modes of the kernel density at the Sheather–Jones bandwidth",
+        kde,
+        most_values=MOST_SMOOTHED,
+    ),
+    "silverman": Method(
+        "Silverman",
+        f"The smallest K that the critical-bandwidth test does not reject at {ALPHA:.0%}",
+        silverman,
+        most_values=MOST_TESTED,
+    ),
+    "excess_mass": Method(
+        "Excess mass",
+        f"The smallest K that the excess-mass test does not reject at {ALPHA:.0%}",
+        excess_mass,
+        most_values=MOST_TESTED,
+    ),
+    "as_drawn": Method(
+        "As drawn", "The clear humps of the histogram’s own bars", as_drawn, reads_bars=True
     ),
 }
 # The methods whose picks follow from the k-means partitions' scores alone.

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 import diptest
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike
 from analysis.arrays import Floats
 from analysis.methods.kmeans import Edges, deviations, exact_partitions
 from analysis.methods.states import States, binary_exponent, checked
+from analysis.methods.unrounding import unrounded
 
 MAX_K = 10
 MOST_NOISE = 1e-6
@@ -78,19 +80,53 @@ def sweep(values: ArrayLike, partitions: Partitioner = exact_partitions) -> Swee
                 ncd=ncd,
             )
         )
-    dip, dip_p = map(float, diptest.diptest(unit, sort_x=False)) if len(unit) > 3 else (None, None)
-    return Sweep(tuple(scored), dip, dip_p, float(noise))
+    return Sweep(tuple(scored), *_dip_test(unit), float(noise))
+
+
+def unrounded_dip_p(ordered: Floats) -> float | None:
+    """Return the dip test's p with rounding undone, which the test would take for modes."""
+    unit = np.ldexp(ordered, -binary_exponent(ordered))
+    return _dip_test(unrounded(unit - unit[len(unit) // 2]))[1]
+
+
+def _dip_test(ordered: Floats) -> tuple[float | None, float | None]:
+    if len(ordered) <= 3:
+        return None, None
+    dip, p = diptest.diptest(ordered, sort_x=False)
+    return float(dip), float(p)
 
 
 class Sample:
     """One column of values. Methods share its sweep, which is made only if one needs it."""
 
-    def __init__(self, values: ArrayLike) -> None:
+    def __init__(self, values: ArrayLike, bins: int | None = None) -> None:
         self.ordered = np.sort(checked(values))
+        self.bins = bins
+        """The number of bars in which respondents see it, if it is an item."""
+        self.remembered: dict[object, Any] = {}
 
     @cached_property
     def sweep(self) -> Sweep:
         return sweep(self.ordered)
+
+
+Arguments = TypeVarTuple("Arguments")
+Found = TypeVar("Found")
+
+
+def once_per_sample(
+    function: Callable[[Sample, *Arguments], Found],
+) -> Callable[[Sample, *Arguments], Found]:
+    """Return the function with its results kept in the sample, for methods that share work."""
+
+    @wraps(function)
+    def remembering(sample: Sample, *arguments: *Arguments) -> Found:
+        if (key := (function, arguments)) not in sample.remembered:
+            sample.remembered[key] = function(sample, *arguments)
+        found: Found = sample.remembered[key]
+        return found
+
+    return remembering
 
 
 def _silhouette(edges: Edges, centers: Floats, offsets: Floats) -> float:

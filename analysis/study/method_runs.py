@@ -6,11 +6,11 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from analysis.arrays import Floats
 from analysis.methods.baselines import seeded_sweep
 from analysis.methods.registry import METHODS, PAPERS_METHODS
 from analysis.methods.states import States
-from analysis.methods.sweep import Partition, Sample, Sweep
+from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
+from analysis.study.dataset import RatedItem
 
 SEEDS = range(5)
 # "methods" is the sweep and every method's pick; "seeds" is the slow check of robustness.
@@ -19,8 +19,10 @@ PARTS = ("methods", "seeds")
 SWEEP, SEEDED = "(sweep)", "(seeded)"
 # Raise this with any change to a sweep's partitions or scores. Every piece is then run again.
 SWEEP_VERSION = 1
+# Raise this with any change to what is stored of the sweep and of a pick.
+LAYOUT = 2
 
-# What each piece gave for one item, as JSON can hold it.
+# What each piece gave for one sample, as JSON can hold it, under the name that `slot` gives.
 Outputs = dict[str, Any]
 
 
@@ -29,18 +31,26 @@ class Analysis:
     """What the methods make of one item."""
 
     sweep: Sweep
+    unrounded_dip_p: float | None
     picks: dict[str, States]
 
     @classmethod
-    def of(cls, outputs: Outputs, keys: Iterable[str] = METHODS) -> "Analysis":
-        return cls(_sweep_of(outputs[SWEEP]), {key: States(*outputs[key]) for key in keys})
+    def of(cls, outputs: Outputs, bins: int, keys: Iterable[str] = METHODS) -> "Analysis":
+        picks = {key: States(*outputs[slot(key, bins)]) for key in keys}
+        return cls(_sweep_of(outputs[SWEEP]), outputs[SWEEP]["unrounded_dip_p"], picks)
+
+
+def slot(piece: str, bins: int) -> str:
+    """Returns a piece's name among a sample's outputs, which items with other bins share."""
+    return f"{piece} ({bins})" if piece in METHODS and METHODS[piece].reads_bars else piece
 
 
 def versions_of(part: str, keys: Iterable[str] = METHODS) -> dict[str, str]:
     """Returns the pieces of this one of PARTS, each with a text that changes when it may."""
     methods = {key: f"{SWEEP_VERSION}.{method.version}" for key, method in METHODS.items()}
     if part == "methods":
-        return {SWEEP: str(SWEEP_VERSION)} | {key: methods[key] for key in keys}
+        pieces = {SWEEP: str(SWEEP_VERSION)} | {key: methods[key] for key in keys}
+        return {piece: f"{text}.{LAYOUT}" for piece, text in pieces.items()}
     return {SEEDED: " ".join([*(methods[key] for key in PAPERS_METHODS), _kmeans_version()])}
 
 
@@ -49,19 +59,20 @@ def _kmeans_version() -> str:
     return version("scikit-learn")  # its random starts may differ between releases
 
 
-def completed(values: Floats, part: str, known: Outputs, keys: Iterable[str] = METHODS) -> Outputs:
+def completed(item: RatedItem, part: str, known: Outputs, keys: Iterable[str] = METHODS) -> Outputs:
     """Returns the outputs of all the part's pieces, and runs only those that are not known."""
-    if not (missing := [piece for piece in versions_of(part, keys) if piece not in known]):
+    slots = {piece: slot(piece, item.bins) for piece in versions_of(part, keys)}
+    if not (missing := [piece for piece in slots if slots[piece] not in known]):
         return known
-    sample = Sample(values)
+    sample = Sample(item.values, item.bins)
     if SWEEP in known:
         sample.sweep = _sweep_of(known[SWEEP])
-    return known | {piece: _run(piece, sample) for piece in missing}
+    return known | {slots[piece]: _run(piece, sample) for piece in missing}
 
 
 def _run(piece: str, sample: Sample) -> object:
     if piece == SWEEP:
-        return asdict(sample.sweep)
+        return asdict(sample.sweep) | {"unrounded_dip_p": unrounded_dip_p(sample.ordered)}
     if piece == SEEDED:
         return _picks_by_seed(sample)
     pick = METHODS[piece].pick(sample)

@@ -84,13 +84,14 @@ class Results:
         found = dict(self._known(part))
         for item in self.items:
             found[item.digest] = method_runs.completed(
-                item.values, part, found.get(item.digest, {}), self.dataset.methods
+                item, part, found.get(item.digest, {}), self.dataset.methods
             )
         return [found[item.digest] for item in self.items]
 
     @cached_property
     def analyses(self) -> list[Analysis]:
-        return [Analysis.of(outputs, self.dataset.methods) for outputs in self._outputs("methods")]
+        found = zip(self._outputs("methods"), self.items, strict=True)
+        return [Analysis.of(outputs, item.bins, self.dataset.methods) for outputs, item in found]
 
     @cached_property
     def seeded_ks(self) -> list[dict[str, list[int]]]:

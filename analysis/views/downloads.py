@@ -95,7 +95,7 @@ def _item_plot(study: Study, position: int, name: str) -> Plot | None:
     items = main_items(study, position)
     [item] = rated_items(items).values()
     outputs = outputs_of(study, items, "methods")[item.digest]
-    return item_plot(item, Analysis.of(outputs, compared_methods(study)), name)
+    return item_plot(item, Analysis.of(outputs, item.bins, compared_methods(study)), name)
 
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:

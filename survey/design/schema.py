@@ -20,6 +20,7 @@ from pydantic import (
 from generator.errors import listed
 from generator.families import FAMILIES
 from generator.files.cells import name_key
+from generator.histogram import DEFAULT_BINS
 from survey.models import MAX_STARTS
 from survey.respondent.words import PLACEHOLDER, WORDS, option_labels
 
@@ -245,7 +246,7 @@ class ItemSettings(BaseModel):
 
     name: Label = Field(description="Respondents never see it.")
     family: str
-    bins: int = Field(default=20, ge=1, le=500)
+    bins: int = Field(default=DEFAULT_BINS, ge=1, le=500)
     tags: list[Annotated[Label, _matching(r"[^,;]*", "leave commas and semicolons out")]] = Field(
         default=[], max_length=20, description="For subgroups, such as skewed, small."
     )

@@ -15,7 +15,7 @@ from generator.sketch import TEXT_HEIGHT, Pen
 def sheet_of(values):
     item = RatedItem("item", 1, np.array(values, float), 10, {})
     return item_sheet(
-        item, method_runs.Analysis.of(method_runs.completed(item.values, "methods", {}))
+        item, method_runs.Analysis.of(method_runs.completed(item, "methods", {}), item.bins)
     )
 
 

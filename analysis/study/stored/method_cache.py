@@ -9,7 +9,7 @@ from django.db.models import Count, Q, QuerySet
 
 from analysis.models import STAGES, Computed
 from analysis.study import method_runs
-from analysis.study.method_runs import Outputs, versions_of
+from analysis.study.method_runs import Outputs, slot, versions_of
 from analysis.study.stored.items import compared_methods, rated_items
 from generator.progress import Progress, unwatched
 from survey.models import Item, Study
@@ -54,8 +54,10 @@ def _lacking(items: QuerySet[Item], versions: dict[str, str]) -> list[int]:
 
 def _by_digest(rows: QuerySet[Computed]) -> dict[str, Outputs]:
     found: dict[str, Outputs] = defaultdict(dict)
-    for digest, piece, content in rows.values_list("digest", "method", "content"):
-        found[digest][piece] = content
+    for digest, bins, piece, content in rows.values_list(
+        "digest", "item__bins", "method", "content"
+    ):
+        found[digest][slot(piece, bins)] = content
     return dict(found)
 
 
@@ -75,14 +77,14 @@ def _missing_rows(
         for done, (key, item) in enumerate(some.items(), start):
             progress(STAGES[part], done, len(lacking))
             so_far = shared.get(item.digest, {}) | known.get(item.digest, {})
-            outputs = known[item.digest] = method_runs.completed(item.values, part, so_far, keys)
+            outputs = known[item.digest] = method_runs.completed(item, part, so_far, keys)
             rows += [
                 Computed(
                     item_id=key,
                     digest=item.digest,
                     method=piece,
                     version=version,
-                    content=outputs[piece],
+                    content=outputs[slot(piece, item.bins)],
                 )
                 for piece, version in versions.items()
             ]

@@ -1,0 +1,71 @@
+"""A column in the form that the density methods read: unrounded, and alike in any units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.methods.kmeans import leans_up
+from analysis.methods.states import States, binary_exponent, midway, states_between, thinned
+from analysis.methods.unrounding import unrounded
+
+# The interquartile range is this many whole steps, so that the values' last digits decide nothing.
+RESOLUTION = 2**24
+# No gap is wider than a million such ranges, so that a far stray costs the rest no digits.
+WIDEST_GAP = 2**20 * RESOLUTION
+# Below this many values the dip is undefined, and a density says nothing.
+FEWEST_VALUES = 4
+
+
+@dataclass(frozen=True)
+class StandardForm:
+    ordered: Floats
+    points: Floats
+    """Whole numbers that ascend from 0, and are the same for a sample and its mirror image."""
+    centred: Floats
+    """The values, facing as the points do, less their median."""
+    spread: Floats
+    """What each point stands for among the centred values."""
+    mirrored: bool
+
+    @classmethod
+    def of(cls, ordered: Floats, most_values: int, seed: int | None = None) -> "StandardForm":
+        """Return the form with ties spread evenly over their cells, or with a seed at random."""
+        unit = np.ldexp(ordered, -binary_exponent(ordered))
+        mirrored = leans_up(unit)
+        unit = -unit[::-1] if mirrored else unit
+        centred = unit - unit[len(unit) // 2]
+        spread = unrounded(centred)
+        quarter = len(spread) // 4
+        scale = spread[-1 - quarter] - spread[quarter] or spread[-1] - spread[0] or 1
+        if seed is not None:
+            spread = _jittered(_steps(centred, scale), spread, seed)
+        steps = _steps(spread := thinned(spread, most_values), scale)
+        points = np.minimum(np.diff(steps, prepend=steps[0]), WIDEST_GAP).cumsum()
+        return cls(ordered, points, centred, spread, mirrored)
+
+    @property
+    def most_modes(self) -> int:
+        few = len(self.points) < FEWEST_VALUES
+        return 1 if few else int(np.count_nonzero(np.diff(self.points))) + 1
+
+    def states(self, valleys: Floats) -> States:
+        """Return the states between these places among the points, without any that is empty."""
+        # A third of a step keeps a valley off the value that may lie at its very middle.
+        cuts = np.searchsorted(self.centred, np.interp(valleys + 1 / 3, self.points, self.spread))
+        cuts = np.unique(len(self.ordered) - cuts if self.mirrored else cuts)
+        cuts = cuts[(cuts > 0) & (cuts < len(self.ordered))]
+        return states_between(self.ordered, midway(self.ordered[cuts - 1], self.ordered[cuts]))
+
+
+def _steps(centred: Floats, scale: float) -> Floats:
+    return np.asarray(np.rint(centred.clip(-1e200 * scale, 1e200 * scale) / scale * RESOLUTION))
+
+
+def _jittered(ordered: Floats, spread: Floats, seed: int) -> Floats:
+    """Return equal values at random places in the cell over which they were evenly spread."""
+    _, firsts, counts = np.unique(ordered, return_index=True, return_counts=True)
+    low, high = spread[firsts], spread[firsts + counts - 1]
+    widths = (high - low) * counts / np.maximum(counts - 1, 1)
+    shares = np.random.default_rng(seed).random(len(ordered)) - 0.5
+    return np.sort(((low + high) / 2).repeat(counts) + shares * widths.repeat(counts))
