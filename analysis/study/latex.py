@@ -64,7 +64,7 @@ def _float(
         rf"\begin{{{kind}}}",
         rf"\caption{{{as_latex(' '.join([caption, *_basis(results)]))}}}",
         rf"\label{{tab:{'-'.join([name, *results.options.also_counted])}}}",
-        rf"\centering\{'scriptsize' if is_long else 'footnotesize'}",
+        rf"\smallskip\centering\{'scriptsize' if is_long else 'footnotesize'}",
         r"\setlength{\tabcolsep}{0.4em}",
         rf"\begin{{tabular}}{{@{{}}{names}{ESTIMATE * len(measures)}@{{}}}}",
         r"\toprule",

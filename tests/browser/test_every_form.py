@@ -178,6 +178,10 @@ def test_every_form_counts_once(hasty):
     hasty.fill(method="Mine")
     hasty.send("Add to the comparison")
     assert stored("name", "analysis_ownmethod") == ["Mine"]
+    hasty.follow("Methods")
+    hasty.page.get_by_label("DBSCAN").uncheck()
+    hasty.send("Compare these")
+    assert "dbscan" not in str(stored("toml", "survey_design")) and "NCDC" in hasty.page.content()
     hasty.follow("Methods", "Remove Mine")
     hasty.send("Remove")
     assert stored("name", "analysis_ownmethod") == []
