@@ -9,7 +9,8 @@ from unicode_rbnf import RbnfEngine
 
 # As in "2. normal" or "2 = normal", where the number only names the option's place.
 NUMBERING = re.compile(r"^\(?\d+\s*[.):=–—-]\s*(?=[^\W\d])")
-MORE = {"more", "many", "several", "multiple"}
+MORE = {"more", "many", "several", "multiple", "multimodal"}
+OF_MODES = {1: {"single", "unimodal"}, 2: {"bimodal"}, 3: {"trimodal"}}
 # Thai, Lao, Burmese, Khmer, Chinese and Japanese put no space around a number.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 
@@ -45,7 +46,8 @@ def _names(text: str, number: int, language: str) -> bool:
 @cache
 def _words(number: int, language: str) -> set[str]:
     """Returns the number's forms in each gender and case, from Unicode's CLDR."""
-    return set(map(_plain, _engine(language).format_number(number).text_by_ruleset.values()))
+    forms = _engine(language).format_number(number).text_by_ruleset.values()
+    return set(map(_plain, forms)) | OF_MODES.get(number, set())
 
 
 @cache

@@ -119,6 +119,7 @@ def test_a_tuned_method_is_in_sample(study, import_table, admin_client, command,
     [
         ("one, two, three or more", "en", True),
         ("none or one, 2 peaks, 3+", "en", True),
+        ("unimodal, bimodal, multimodal", "en", True),
         ("one, two, many", "en", True),
         ("eine Häufung, zwei Häufungen, drei oder mehr", "en", True),
         ("un seul, deux, trois ou plus", "fr-CA", True),

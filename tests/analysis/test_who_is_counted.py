@@ -34,6 +34,13 @@ def test_every_link_to_results_keeps_it(mixed, admin_client, path):
     assert len(links) > 5 and lost <= {"count finished ones only", "leave them out"}
 
 
+def test_closing_the_study_keeps_it(mixed, admin_client):
+    action = re.search(r'action="(\S+/change/\S*)"', admin_client.get(STUDY + "?excluded").text)[1]
+    assert (
+        "who are counted here" in admin_client.post(action, {"action": "close"}, follow=True).text
+    )
+
+
 def test_an_item_has_the_switch(mixed, admin_client):
     page = admin_client.get(STUDY + "items/1/")
     link = re.search(r'href="([^"]+)">count them too', page.text)[1]

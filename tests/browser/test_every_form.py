@@ -181,7 +181,7 @@ def test_every_form_counts_once(hasty):
     hasty.follow("Methods")
     hasty.page.get_by_label("DBSCAN").uncheck()
     hasty.send("Compare these")
-    assert "dbscan" not in str(stored("toml", "survey_design")) and "NCDC" in hasty.page.content()
+    assert "DBSCAN" not in hasty.page.content() and "NCDC" in hasty.page.content()
     hasty.follow("Methods", "Remove Mine")
     hasty.send("Remove")
     assert stored("name", "analysis_ownmethod") == []
