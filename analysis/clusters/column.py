@@ -10,8 +10,9 @@ from analysis.arrays import Floats, Ints
 from analysis.clusters.artefacts import pull_in, unround
 from analysis.clusters.curves import Curves, nearest, score, uniform_box
 from analysis.clusters.rules import gap_curve, gap_rule, reference_rule, separated
+from analysis.methods.reasons import Reason, by_k
 from analysis.methods.states import States, binary_exponent, midway, states_between, thinned
-from analysis.methods.sweep import MAX_K, Sample
+from analysis.methods.sweep import MAX_K, Sample, once_per_sample
 
 REFERENCES = 99
 # The curves, and the search for valleys, take at most this many values, evenly spaced in rank.
@@ -21,15 +22,36 @@ GRID = 2**20
 
 
 def contrast(sample: Sample) -> States:
-    line = _Line.of(sample)
+    line = _line(sample)
     proposed = reference_rule(line.curves.log_contrast, line.references[0])
     return line.states(*separated(proposed, line.curves.centers, unround(line.points)))
 
 
 def gap(sample: Sample) -> States:
-    line = _Line.of(sample)
+    line = _line(sample)
     k = gap_rule(*gap_curve(line.curves.log_error, line.references[1]))
     return line.states(line.curves.centers[k - 1], np.arange(k))
+
+
+def contrast_reason(sample: Sample) -> Reason:
+    line = _line(sample)
+    proposed = reference_rule(line.curves.log_contrast, line.references[0])
+    excess = np.nan_to_num(line.curves.log_contrast - line.references[0].mean(axis=0))
+    note = f"The curve proposes K = {proposed}, which is then checked for valleys."
+    if proposed == 1:
+        note = "No K is significantly above the uniform references (dotted)."
+    return by_k("ln C above uniform", excess, note, 0)
+
+
+def gap_reason(sample: Sample) -> Reason:
+    line = _line(sample)
+    gaps = gap_curve(line.curves.log_error, line.references[1])[0]
+    return by_k("Gap", gaps, "It stops where the next K gains less than its standard error.")
+
+
+@once_per_sample
+def _line(sample: Sample) -> "_Line":
+    return _Line.of(sample)
 
 
 @dataclass(frozen=True)

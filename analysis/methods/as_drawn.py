@@ -7,8 +7,10 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.methods.kmeans import leans_up
+from analysis.methods.reasons import CURVE_CELLS, Reason, along
 from analysis.methods.states import States, binary_exponent, midway, states_between
 from analysis.methods.sweep import Sample
+from generator.errors import counted
 from generator.histogram import DEFAULT_BINS, bin_values
 
 # Thin bars are seen together: they are blurred over this share of the picture's width.
@@ -31,6 +33,13 @@ def as_drawn(sample: Sample) -> States:
     cuts = len(ordered) - cuts if mirrored else cuts
     cuts = np.unique(np.searchsorted(ordered, ordered[cuts]))  # equal values stay together
     return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
+
+
+def as_drawn_reason(sample: Sample) -> Reason:
+    heights = blurred(bars_of(sample))[0]
+    steps = heights.repeat(CURVE_CELLS)
+    note = f"It sees {counted(len(heights), 'bar')}, and cuts (dashed) only between clear humps."
+    return along("Blurred bars", np.linspace(*sample.ordered[[0, -1]], len(steps)), steps, note)
 
 
 def bars_of(sample: Sample) -> Ints:

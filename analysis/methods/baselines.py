@@ -8,12 +8,14 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 from analysis.methods.kmeans import Edges
+from analysis.methods.reasons import CURVE_CELLS, Reason, along, by_k
 from analysis.methods.states import States, midway, states_between, thinned
-from analysis.methods.sweep import Sample, Sweep, sweep
+from analysis.methods.sweep import Sample, Sweep, once_per_sample, sweep
 
 EPSILON = 0.1
+REACH = EPSILON * (1 + 1e-6)  # so that rounding decides no tie
 CORE_SHARE, LEAST_CORE = 0.01, 5
 MOST_FITTED = 5000
 LEAST_VARIANCE, TOLERANCE, MOST_STEPS = 1e-6, 1e-3, 100  # scikit-learn's defaults
@@ -30,12 +32,30 @@ def dbscan(sample: Sample) -> States:
 
     Values that DBSCAN calls noise join the nearest state.
     """
-    values, reach = _standardised(sample.ordered), EPSILON * (1 + 1e-6)  # rounding decides no tie
-    near = np.searchsorted(values, values + reach) - np.searchsorted(values, values - reach)
-    cores = np.flatnonzero(near >= max(LEAST_CORE, math.ceil(CORE_SHARE * len(values))))
-    ends = np.flatnonzero(np.diff(values[cores]) > reach)
+    values = _standardised(sample.ordered)
+    cores = np.flatnonzero(_near(values) >= _core_size(values))
+    ends = np.flatnonzero(np.diff(values[cores]) > REACH)
     below, above = sample.ordered[cores[ends]], sample.ordered[cores[ends + 1]]
     return states_between(sample.ordered, midway(below, above))
+
+
+def dbscan_reason(sample: Sample) -> Reason:
+    values = _standardised(sample.ordered)
+    # In an empty stretch there is no core, however many values lie within ε of it.
+    places = np.union1d(values, np.linspace(values[0], values[-1], 4 * CURVE_CELLS))
+    nearest = np.searchsorted(values, places - REACH / 2).clip(max=len(values) - 1)
+    near = np.where(values[nearest] <= places + REACH / 2, _near(values)[nearest], 0.0)
+    note = "Values above the dotted line are cores. It cuts (dashed) where cores lie over ε apart."
+    positions = np.interp(places, values[[0, -1]], sample.ordered[[0, -1]])
+    return along("Values within ε", positions, near, note, _core_size(values))
+
+
+def _near(values: Floats) -> Ints:
+    return np.searchsorted(values, values + REACH) - np.searchsorted(values, values - REACH)
+
+
+def _core_size(values: Floats) -> int:
+    return max(LEAST_CORE, math.ceil(CORE_SHARE * len(values)))
 
 
 def gmm_bic(sample: Sample) -> States:
@@ -43,13 +63,22 @@ def gmm_bic(sample: Sample) -> States:
 
     The components themselves can nest, so they would give no breaks.
     """
+    return sample.sweep.partitions[int(np.argmin(_bics(sample)))]
+
+
+def gmm_bic_reason(sample: Sample) -> Reason:
+    scores = np.array(_bics(sample))
+    return by_k("BIC above the best", scores - scores.min(), "The lowest BIC wins.")
+
+
+@once_per_sample
+def _bics(sample: Sample) -> list[float]:
     ordered = thinned(sample.ordered, MOST_FITTED)
     if len(sample.sweep.partitions) == 1 or len(ordered) < 3:
-        return sample.sweep.partitions[0]
+        return [0.0]
     starts = sample.sweep if ordered is sample.ordered else sweep(ordered)
     values = _standardised(ordered)
-    scores = [mixture_bic(values, partition.sizes) for partition in starts.partitions]
-    return sample.sweep.partitions[int(np.argmin(scores))]
+    return [mixture_bic(values, partition.sizes) for partition in starts.partitions]
 
 
 def mixture_bic(values: Floats, sizes: Sequence[int]) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 
 from analysis.arrays import Bools, Floats
 from analysis.methods import smoothing
+from analysis.methods.reasons import Reason, by_k
 from analysis.methods.smoothing import CELLS, REACH, KernelDensity, count_modes, smoothed
 from analysis.methods.standard_form import StandardForm
 from analysis.methods.states import States
@@ -29,6 +30,13 @@ MOST_TESTED = 5000
 class Tested(States):
     p_values: tuple[float, ...]
     """For K = 1, 2, …, as far as they were tested."""
+
+    @property
+    def reason(self) -> Reason:
+        note = f"It stops at the first p of {ALPHA} (dotted) or more: {self.p_values[-1]:.2f}."
+        if self.p_values[-1] < ALPHA:
+            note = f"Every p is below {ALPHA} (dotted), and no K above {MAX_K} is tested."
+        return by_k("p of at most K modes", self.p_values, note, ALPHA)
 
 
 @once_per_sample
@@ -81,6 +89,8 @@ def silverman_p(critical: KernelDensity, k: int) -> float:
 
 def excess_mass_p(critical: KernelDensity, k: int, mass: float) -> float:
     """Return the share of resamples whose excess mass against k modes is above this one."""
+    if mass < 1 + 1e-6:  # any one value holds as much
+        return 1.0
     n, below = len(critical.ordered), _distribution(critical)
     tops = critical.positions + critical.bandwidth / CELLS / 2
 

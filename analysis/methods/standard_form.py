@@ -1,5 +1,6 @@
 """A column in the form that the density methods read: unrounded, and alike in any units."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,11 +28,13 @@ class StandardForm:
     spread: Floats
     """What each point stands for among the centred values."""
     mirrored: bool
+    step: float
+    """The points' unit, in the values' own."""
 
     @classmethod
     def of(cls, ordered: Floats, most_values: int, seed: int | None = None) -> "StandardForm":
         """Return the form with ties spread evenly over their cells, or with a seed at random."""
-        unit = np.ldexp(ordered, -binary_exponent(ordered))
+        unit = np.ldexp(ordered, -(exponent := binary_exponent(ordered)))
         mirrored = leans_up(unit)
         unit = -unit[::-1] if mirrored else unit
         centred = unit - unit[len(unit) // 2]
@@ -42,12 +45,20 @@ class StandardForm:
             spread = _jittered(_steps(centred, scale), spread, seed)
         steps = _steps(spread := thinned(spread, most_values), scale)
         points = np.minimum(np.diff(steps, prepend=steps[0]), WIDEST_GAP).cumsum()
-        return cls(ordered, points, centred, spread, mirrored)
+        return cls(
+            ordered, points, centred, spread, mirrored, math.ldexp(scale / RESOLUTION, exponent)
+        )
 
     @property
     def most_modes(self) -> int:
         few = len(self.points) < FEWEST_VALUES
         return 1 if few else int(np.count_nonzero(np.diff(self.points))) + 1
+
+    def in_units(self, places: Floats) -> Floats:
+        """Return what places among the points are as values, up to the least and the greatest."""
+        ends = self.ordered[[-1, 0] if self.mirrored else [0, -1]]
+        centred = np.interp(places, self.points, self.spread)
+        return np.asarray(np.interp(centred, self.centred[[0, -1]], ends))
 
     def states(self, valleys: Floats) -> States:
         """Return the states between these places among the points, without any that is empty."""

@@ -1,8 +1,11 @@
 """The figures of an item: one by one on its page, and together on its sheet in the report."""
 
-from collections.abc import Mapping
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
 
-from analysis.methods.registry import METHODS, SC_THRESHOLD
+from analysis.methods.reasons import Reason
+from analysis.methods.registry import METHODS
 from analysis.methods.states import States
 from analysis.methods.sweep import MAX_K
 from analysis.study.dataset import RatedItem
@@ -16,32 +19,42 @@ from generator.ticks import Ticks, ticks_between
 
 ACCENT = "#c2500a"
 RULE = "#d5dbe2"
-CURVES = ("sc", "ncd", "ncdc")
+SHEET_COLUMNS, NOTE_LINES, NOTE_WIDTH = 4, 2, 46
 # These are in points.
 TRIANGLE = [(-3.5, -3), (3.5, -3), (0, 4)]
-CENTERS_WIDTH, CURVE_WIDTH, CURVE_HEIGHT = 346, 259, 173
-HISTOGRAM_HEIGHT, METHOD_HEIGHT = 238, 18
+CENTERS_WIDTH, REASON_WIDTH, REASON_HEIGHT = 346, 259, 151
+HISTOGRAM_HEIGHT, METHOD_HEIGHT, LINE_HEIGHT = 238, 18, 13
 
 
 def item_plot(item: RatedItem, analysis: Analysis, name: str) -> Plot | None:
-    """Returns the plot "centers" or one of CURVES, or None for any other name."""
+    """Returns the plot "centers", or a method's reason by its key, or None for any other name."""
     if name == "centers":
         sketch = Sketch(CENTERS_WIDTH, _centers_height(analysis.picks))
         _draw_centers(sketch, item, analysis.picks, sketch.height)
-    elif name in CURVES and name in analysis.picks:
-        _draw_curve(sketch := Sketch(CURVE_WIDTH, CURVE_HEIGHT), analysis, name, 0, 0)
+    elif name in analysis.reasons:
+        sketch = Sketch(REASON_WIDTH, REASON_HEIGHT)
+        _draw_reason(sketch, analysis.reasons[name], analysis.picks[name], 0, 0)
     else:
         return None
     return sketch.plot()
 
 
 def item_sheet(item: RatedItem, analysis: Analysis) -> Sketch:
-    """Returns all of an item's plots side by side."""
-    top = max(len(CURVES) * CURVE_HEIGHT, _centers_height(analysis.picks))
-    sketch = Sketch(CENTERS_WIDTH + CURVE_WIDTH, top)
+    """Returns the centres, beside each method's reason under its pick and note."""
+    rows = math.ceil(len(analysis.reasons) / SHEET_COLUMNS)
+    row_height = REASON_HEIGHT + (NOTE_LINES + 2) * LINE_HEIGHT
+    top = max(rows * row_height, _centers_height(analysis.picks))
+    sketch = Sketch(CENTERS_WIDTH + min(len(analysis.reasons), SHEET_COLUMNS) * REASON_WIDTH, top)
     _draw_centers(sketch, item, analysis.picks, top)
-    for row, metric in enumerate([key for key in CURVES if key in analysis.picks], 1):
-        _draw_curve(sketch, analysis, metric, CENTERS_WIDTH, top - row * CURVE_HEIGHT)
+    for number, (key, reason) in enumerate(analysis.reasons.items()):
+        row, column = divmod(number, SHEET_COLUMNS)
+        left, upper = CENTERS_WIDTH + column * REASON_WIDTH, top - row * row_height
+        title = f"{METHODS[key].label} picks K = {analysis.picks[key].k}"
+        for line, text in enumerate([title, *textwrap.wrap(reason.note, NOTE_WIDTH)], 1):
+            colour = ACCENT if line == 1 else INK
+            place = left + 6, upper - line * LINE_HEIGHT
+            sketch.texts.append(PlacedText(text, *place, "left", colour=colour))
+        _draw_reason(sketch, reason, analysis.picks[key], left, upper - row_height + LINE_HEIGHT)
     return sketch
 
 
@@ -55,7 +68,7 @@ def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], 
     low, high = histogram.edges[[0, -1]].tolist()
     margin = SIDE_MARGIN * (high - low)
     x = Scale(low - margin, high + margin, 0.25 * CENTERS_WIDTH, 0.97 * CENTERS_WIDTH)
-    y = Scale(0, HEADROOM * int(histogram.counts.max()), 0.12 * top + 15 * len(picks), top - 8)
+    y = Scale(0, HEADROOM * int(histogram.counts.max()), top - HISTOGRAM_HEIGHT + 44, top - 8)
     # One outline for all bars: separate ones show seams when scaled, which look like valleys.
     edges, heights = (
         histogram.edges.repeat(2).tolist(),
@@ -64,7 +77,7 @@ def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], 
     sketch.line(Pen(BARS), zip(map(x, edges), map(y, heights), strict=True))
     sketch.y_axis(x.start, y, ticks_between(y.low, y.high, 4, whole=True))
     sketch.x_axis(x, y.start, ticks := ticks_between(x.low, x.high, 5), labelled=False)
-    sketch.x_axis(x, bottom := 32, ticks)
+    sketch.x_axis(x, bottom := top - _centers_height(picks) + 32, ticks)
     rows = Scale(0, len(picks) + 1, y.start - 4, bottom)
     for number, (key, pick) in enumerate(picks.items(), 1):
         label, row = METHODS[key].label, rows(number)
@@ -74,20 +87,42 @@ def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], 
             sketch.line(Pen(ACCENT), [(x(center) + right, row + up) for right, up in TRIANGLE])
 
 
-def _draw_curve(
-    sketch: Sketch, analysis: Analysis, metric: str, left: float, bottom: float
-) -> None:
-    """Draws one of CURVES against K, with that method's pick ringed."""
-    scores = [getattr(partition, metric) for partition in analysis.sweep.partitions]
-    x = Scale(0.5, MAX_K + 0.5, left + 0.18 * CURVE_WIDTH, left + 0.97 * CURVE_WIDTH)
-    y = Scale(0, 1.05 * max(1, *scores), bottom + 33, bottom + CURVE_HEIGHT - 8)
-    sketch.x_axis(x, y.start, Ticks({each: str(each) for each in range(1, MAX_K + 1)}, ""))
-    sketch.y_axis(x.start, y, ticks_between(y.low, y.high, 6))
-    sketch.texts.append(PlacedText("K", (x.start + x.end) / 2, bottom + 5))
-    sketch.texts.append(PlacedText(metric.upper(), left + 13, (y.start + y.end) / 2, upwards=True))
-    if metric == "sc":
-        sketch.line(Pen(INK, 1, (1, 1.65)), [(end, y(SC_THRESHOLD)) for end in (x.start, x.end)])
-    points = [(x(each), y(score)) for each, score in enumerate(scores, 1)]
+def _draw_reason(sketch: Sketch, reason: Reason, pick: States, left: float, bottom: float) -> None:
+    start, end = left + 0.22 * REASON_WIDTH, left + 0.95 * REASON_WIDTH
+    levels = [0, reason.threshold or 0, *reason.heights]
+    high = HEADROOM * max(levels) or 1
+    y = Scale(HEADROOM * min(levels), high, bottom + 33, bottom + REASON_HEIGHT - 8)
+    if reason.span:
+        _draw_curve(sketch, reason.heights, pick, _along(reason.span, start, end), y)
+    else:
+        _draw_scores(sketch, reason.heights, pick, Scale(0.5, MAX_K + 0.5, start, end), y)
+    sketch.y_axis(start, y, ticks_between(y.low, y.high, 4))
+    sketch.texts.append(PlacedText(reason.axis, left + 13, (y.start + y.end) / 2, upwards=True))
+    if reason.threshold is not None:
+        sketch.line(Pen(INK, 1, (1, 1.65)), [(each, y(reason.threshold)) for each in (start, end)])
+
+
+def _along(span: Sequence[float], start: float, end: float) -> Scale:
+    low, high = span
+    return Scale(low, high if high > low else low + max(1, abs(low)), start, end)
+
+
+def _draw_scores(sketch: Sketch, scores: Sequence[float], pick: States, x: Scale, y: Scale) -> None:
+    """Draws scores against K, with the pick ringed."""
+    sketch.x_axis(x, y.start, Ticks({k: str(k) for k in range(1, len(scores) + 1)}, ""))
+    sketch.texts.append(PlacedText("K", (x.start + x.end) / 2, y.start - 28))
+    points = [(x(k), y(score)) for k, score in enumerate(scores, 1)]
     sketch.line(Pen(BARS, 1.5), points)
     sketch.circles[Pen(BARS)] += [(point, 2.5) for point in points]
-    sketch.circles[Pen(ACCENT, 2)].append((points[analysis.picks[metric].k - 1], 6))
+    sketch.circles[Pen(ACCENT, 2)].append((points[min(pick.k, len(points)) - 1], 6))
+
+
+def _draw_curve(sketch: Sketch, heights: Sequence[float], pick: States, x: Scale, y: Scale) -> None:
+    """Draws a curve along the values, with a dashed line at each break."""
+    cells = Scale(-0.5, len(heights) - 0.5, x.start, x.end)
+    outline = [(round(cells(at), 1), round(y(height), 1)) for at, height in enumerate(heights)]
+    sketch.line(Pen(BARS), [(outline[0][0], y.start), *outline, (outline[-1][0], y.start)])
+    sketch.x_axis(x, y.start, ticks_between(x.low, x.high, 4))
+    # A heavy tail can have thousands of breaks, so those that fall together are drawn once.
+    for place in sorted({round(x(each)) for each in pick.breaks if x.low <= each <= x.high}):
+        sketch.line(Pen(ACCENT, 1, (3, 2)), [(place, y.start), (place, y.end)])

@@ -1,12 +1,13 @@
 """Running the methods on an item's values, in pieces that can be stored one by one."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 from analysis.methods.baselines import seeded_sweep
+from analysis.methods.reasons import Reason
 from analysis.methods.registry import METHODS, PAPERS_METHODS
 from analysis.methods.states import States
 from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
@@ -20,7 +21,7 @@ SWEEP, SEEDED = "(sweep)", "(seeded)"
 # Raise this with any change to a sweep's partitions or scores. Every piece is then run again.
 SWEEP_VERSION = 1
 # Raise this with any change to what is stored of the sweep and of a pick.
-LAYOUT = 2
+LAYOUT = 3
 
 # What each piece gave for one sample, as JSON can hold it, under the name that `slot` gives.
 Outputs = dict[str, Any]
@@ -33,11 +34,17 @@ class Analysis:
     sweep: Sweep
     unrounded_dip_p: float | None
     picks: dict[str, States]
+    reasons: dict[str, Reason]
 
     @classmethod
     def of(cls, outputs: Outputs, bins: int, keys: Iterable[str] = METHODS) -> "Analysis":
-        picks = {key: States(*outputs[slot(key, bins)]) for key in keys}
-        return cls(_sweep_of(outputs[SWEEP]), outputs[SWEEP]["unrounded_dip_p"], picks)
+        own = {key: outputs[slot(key, bins)] for key in keys}
+        return cls(
+            _sweep_of(outputs[SWEEP]),
+            outputs[SWEEP]["unrounded_dip_p"],
+            {key: States(*each["states"]) for key, each in own.items()},
+            {key: Reason(*each["reason"]) for key, each in own.items() if each["reason"]},
+        )
 
 
 def slot(piece: str, bins: int) -> str:
@@ -75,8 +82,11 @@ def _run(piece: str, sample: Sample) -> object:
         return asdict(sample.sweep) | {"unrounded_dip_p": unrounded_dip_p(sample.ordered)}
     if piece == SEEDED:
         return _picks_by_seed(sample)
-    pick = METHODS[piece].pick(sample)
-    return astuple(States(pick.centers, pick.breaks, pick.sizes))
+    pick, reason = METHODS[piece].pick(sample), METHODS[piece].reason
+    return {
+        "states": (pick.centers, pick.breaks, pick.sizes),
+        "reason": reason and tuple(vars(reason(sample)).values()),
+    }
 
 
 def _picks_by_seed(sample: Sample) -> dict[str, list[int]]:

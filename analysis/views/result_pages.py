@@ -10,7 +10,6 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from analysis.study import quality
-from analysis.study.item_figures import CURVES
 from analysis.study.offered import offered, why_not_offered
 from analysis.study.result_options import Options
 from analysis.study.results import Results
@@ -94,7 +93,6 @@ def _item_parts(study: Study, options: Options, position: int) -> Context:
     context = {
         "title": title,
         "path": reverse("admin:item", args=[study.slug, position]),
-        "curves": CURVES,
         "family": recipe.pop("family"),
         "recipe": ", ".join(f"{key} = {value}" for key, value in recipe.items()),
         "previous": positions.filter(position__lt=position).last(),
