@@ -39,7 +39,8 @@ def as_drawn_reason(sample: Sample) -> Reason:
     heights = blurred(bars_of(sample))[0]
     steps = heights.repeat(CURVE_CELLS)
     note = f"It sees {counted(len(heights), 'bar')}, and cuts (dashed) only between clear humps."
-    return along("Blurred bars", np.linspace(*sample.ordered[[0, -1]], len(steps)), steps, note)
+    positions = np.linspace(sample.ordered[0], sample.ordered[-1], len(steps))
+    return along("Blurred bars", positions, steps, note)
 
 
 def bars_of(sample: Sample) -> Ints:

@@ -41,7 +41,7 @@ class Method:
     reads_bars: bool = False
     """Whether its pick depends on an item's number of bins, and not on the values alone."""
     version: int = 1
-    """Raise it with any change to the picks, so that studies run this method again."""
+    """Raise it with any change to the picks or reasons, so that studies run this method again."""
 
 
 METHODS = {

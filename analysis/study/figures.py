@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
-from analysis.methods.registry import SC_THRESHOLD
+from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.study.item_figures import ACCENT, RULE
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking

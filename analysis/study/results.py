@@ -13,7 +13,8 @@ from analysis.agreement.ratings import Ratings, is_tied, majority
 from analysis.agreement.resampling import Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
 from analysis.arrays import Bools, Ints
-from analysis.methods.registry import METHODS, sc_plus_at
+from analysis.methods.kolonin import sc_plus_at
+from analysis.methods.registry import METHODS
 from analysis.study import method_runs
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.method_runs import Analysis, Outputs

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from analysis.agreement.threshold import THRESHOLDS
-from analysis.methods.registry import METHODS, SC_THRESHOLD, Method
+from analysis.methods.kolonin import SC_THRESHOLD
+from analysis.methods.registry import METHODS, Method
 from analysis.study import agreement_rows, quality, ranking, robustness
 from analysis.study.results import ItemResult, Results
 

@@ -1,10 +1,12 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from analysis.methods.registry import METHODS
 from analysis.study.stored.exports import TABLES
 from tests.support import text_of
 
@@ -38,12 +40,27 @@ def test_an_item_shows_votes_picks_and_figures(study, admin_client, import_table
     page = text_of(response)
     assert "3 2 4 or more 1 Majority: 3" in page and "SC picks K = 3" in page
     assert "p < 0.0001" in page
-    figures = [admin_client.get(url).text for url in re.findall(r'<img src="(.+?)"', response.text)]
+    urls = re.findall(r'<img src="(.+?)"', response.text)
+    assert urls == [f"{STUDY}items/3/{name}.svg" for name in ("centers", *METHODS)]
+    figures = [admin_client.get(url).text for url in (*urls[:2], *urls[-2:])]
     assert len(set(figures)) == 4
     assert all(ElementTree.fromstring(figure).tag.endswith("svg") for figure in figures)
     tables = [admin_client.get(url).text for url in re.findall(r'href="(\S+csv)"', response.text)]
     assert len(tables) == response.text.count("<table") == 3
     assert all("\ntrio," in table and "\npair," not in table for table in tables)
+
+
+def test_an_item_links_to_its_neighbours_and_the_list_with_the_same_people(study, admin_client):
+    text = admin_client.get(STUDY + "items/2/?excluded").text
+    for path, label in [("items/1", "‹ Previous"), ("results/items", "All"), ("items/3", "Next")]:
+        assert text.count(f'href="{STUDY}{path}/?excluded">{label}') == 2
+
+
+def test_an_item_shows_the_dip_test_of_the_unrounded_values(make_study, admin_client):
+    values = np.random.default_rng(0).normal(0, 2, 200).round().tolist()
+    make_study(text=f'title = "a"\nitems = [{{ name = "a", family = "values", values = {values} }}]')
+    page = text_of(admin_client.get(STUDY + "items/1/"))
+    assert re.search(r"Dip test: p = 0\.[5-9].*As they are.* p < 0.0001", page)
 
 
 @pytest.mark.parametrize("table", TABLES)

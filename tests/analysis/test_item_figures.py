@@ -1,9 +1,11 @@
+import json
 import re
 import zlib
 
 import numpy as np
 import pytest
 
+from analysis.methods.registry import METHODS
 from analysis.study import method_runs
 from analysis.study.dataset import RatedItem
 from analysis.study.item_figures import ACCENT, item_sheet
@@ -12,11 +14,14 @@ from generator.colours import BARS
 from generator.sketch import TEXT_HEIGHT, Pen
 
 
-def sheet_of(values):
+def analysed(values, keys=METHODS):
     item = RatedItem("item", 1, np.array(values, float), 10, {})
-    return item_sheet(
-        item, method_runs.Analysis.of(method_runs.completed(item, "methods", {}), item.bins)
-    )
+    stored = json.dumps(method_runs.completed(item, "methods", {}, keys), allow_nan=False)
+    return item, method_runs.Analysis.of(json.loads(stored), item.bins, keys)
+
+
+def sheet_of(values, keys=METHODS):
+    return item_sheet(*analysed(values, keys))
 
 
 def test_the_marks_lie_where_the_axes_say():
@@ -30,6 +35,29 @@ def test_the_marks_lie_where_the_axes_say():
     # Its silhouette is 1 at K = 2.
     (ring, _), *_ = sheet.circles[Pen(ACCENT, 2)]
     assert ring == pytest.approx((first["2"].x, first["1.0"].baseline + TEXT_HEIGHT / 2))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_each_reason_leads_to_its_pick(sign):
+    values = sign * np.random.default_rng(0).normal(np.repeat([100, 112], [150, 50]))
+    _, analysis = analysed(values)
+    reasons = analysis.reasons
+    assert list(reasons) == list(METHODS)
+    best = dict.fromkeys(["sc", "sc_plus", "sc_dip", "contrast", "gap"], np.argmax)
+    best |= dict.fromkeys(["ncd", "ncdc", "gmm_bic"], np.argmin)
+    best |= dict.fromkeys(["silverman", "excess_mass"], lambda ps: np.argmax(np.array(ps) >= 0.05))
+    for key, choose in best.items():
+        assert choose(reasons[key].heights) + 1 == analysis.picks[key].k, key
+    for key in reasons.keys() - best:
+        positions = np.linspace(*reasons[key].span, len(heights := reasons[key].heights))
+        assert positions[np.argmax(heights)] == pytest.approx(sign * 100, abs=1), key
+        assert np.interp(sign * 106, positions, heights) < 0.02 * max(heights), key
+
+
+def test_a_curve_has_its_breaks_where_its_axis_says():
+    sheet = sheet_of([0] * 30 + [100] * 10, ["dbscan"])
+    [[(place, _), _]] = sheet.lines[Pen(ACCENT, 1, (3, 2))]
+    assert place == pytest.approx({text.text: text.x for text in sheet.texts}["50"], abs=0.5)
 
 
 @pytest.mark.parametrize("values", [[7], [1e100, -1e100], [1e9, 1e9 + 1e-3], [0, 1e-300]])

@@ -15,7 +15,7 @@ FILES = """# Codebook
 - `study.toml`: the design. `modesurvey create_study study.toml` makes the same stimuli.
   A panel's codes and links are left out, and `[…]` stands where a text repeated one.
 - `stimuli/N.svg`: the picture that respondents saw of the design's Nth item.
-- `figures/`: the report's figures, and in `items.pdf` each item's centres and what each method went by.
+- `figures/`: the report's figures, and in `items.pdf` each item's centres and methods' reasons.
 - `run.json`: versions, seeds, methods and options.
 - `recompute.py`: recomputes the point estimates without modesurvey, and compares them.
 - `tables/`: CSV in UTF-8. A blank is a missing or undefined value. Text that starts with
