@@ -7,7 +7,7 @@ from matplotlib import get_data_path
 from reportlab import rl_config
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from generator.colours import INK
 from generator.drawing import FONT_SIZE, text_outline
@@ -15,6 +15,7 @@ from generator.sketch import Pen, PlacedText, Point, Sketch
 
 FONT = "DejaVu Sans"
 ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
+BUTT, ROUND = 0, 1
 MARGIN, TITLE_HEIGHT = 17, 29
 
 rl_config.useA85 = False  # its text encoding of pages is slow, and makes them larger
@@ -33,9 +34,7 @@ def booklet(pages: Iterable[tuple[str, Sketch]]) -> bytes:
         for pen, lines in sketch.lines.items():
             _draw_lines(canvas, pen, lines)
         for pen, circles in sketch.circles.items():
-            _take(canvas, pen)
-            for (x, y), radius in circles:
-                canvas.circle(x, y, radius, stroke=bool(pen.width), fill=not pen.width)
+            _draw_circles(canvas, pen, circles)
         _write(canvas, sketch.texts)
         canvas.showPage()
     canvas.save()
@@ -59,12 +58,25 @@ def _take(canvas: Canvas, pen: Pen) -> None:
 
 def _draw_lines(canvas: Canvas, pen: Pen, lines: list[list[Point]]) -> None:
     _take(canvas, pen)
-    path = canvas.beginPath()
-    for first, *rest in lines:
-        path.moveTo(*first)
-        for point in rest:
-            path.lineTo(*point)
-    canvas.drawPath(path, stroke=bool(pen.width), fill=not pen.width, fillMode=FILL_NON_ZERO)
+    # PDF's own operators: ReportLab's paths take four times as long, and write needless digits.
+    for line in lines:
+        first, *rest = (f"{x:.1f} {y:.1f}" for x, y in line)
+        canvas.addLiteral(f"{first} m {' l '.join([*rest, ''])}")
+    canvas.addLiteral("S" if pen.width else "f")
+
+
+def _draw_circles(canvas: Canvas, pen: Pen, circles: list[tuple[Point, float]]) -> None:
+    if pen.width:
+        _take(canvas, pen)
+        for (x, y), radius in circles:
+            canvas.circle(x, y, radius)
+        return
+    # A line of no length with round ends is a dot, in a tenth of a circle's bytes.
+    canvas.setLineCap(ROUND)
+    for radius in sorted({radius for _, radius in circles}):
+        dots = [[point, point] for point, own in circles if own == radius]
+        _draw_lines(canvas, Pen(pen.colour, 2 * radius), dots)
+    canvas.setLineCap(BUTT)
 
 
 def _write(canvas: Canvas, texts: list[PlacedText]) -> None:
@@ -79,6 +91,6 @@ def _write(canvas: Canvas, texts: list[PlacedText]) -> None:
         if each.upwards:
             writer.setTextTransform(0, 1, -1, 0, each.x, each.baseline - before)
         else:
-            writer.setTextOrigin(each.x - before, each.baseline)
+            writer.setTextOrigin(round(each.x - before), round(each.baseline))
         writer.textOut(each.text)
     canvas.drawText(writer)

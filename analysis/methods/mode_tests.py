@@ -33,7 +33,7 @@ class Tested(States):
 
     @property
     def reason(self) -> Reason:
-        note = f"It stops at the first p of {ALPHA} (dotted) or more: {self.p_values[-1]:.2f}."
+        note = f"Its p, {self.p_values[-1]:.2f}, is the first that reaches {ALPHA} (dotted)."
         if self.p_values[-1] < ALPHA:
             note = f"Every p is below {ALPHA} (dotted), and no K above {MAX_K} is tested."
         return by_k("p of at most K modes", self.p_values, note, ALPHA)

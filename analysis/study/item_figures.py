@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from analysis.methods.reasons import Reason
 from analysis.methods.registry import METHODS
 from analysis.methods.states import States
-from analysis.methods.sweep import MAX_K
 from analysis.study.dataset import RatedItem
 from analysis.study.method_runs import Analysis
 from generator.colours import BARS, INK
@@ -18,6 +17,7 @@ from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
 from generator.ticks import Ticks, ticks_between
 
 ACCENT = "#c2500a"
+PALE = "#9dbfd9"  # lines show on it
 RULE = "#d5dbe2"
 SHEET_COLUMNS, NOTE_LINES, NOTE_WIDTH = 4, 2, 46
 # These are in points.
@@ -90,12 +90,13 @@ def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], 
 def _draw_reason(sketch: Sketch, reason: Reason, pick: States, left: float, bottom: float) -> None:
     start, end = left + 0.22 * REASON_WIDTH, left + 0.95 * REASON_WIDTH
     levels = [0, reason.threshold or 0, *reason.heights]
-    high = HEADROOM * max(levels) or 1
-    y = Scale(HEADROOM * min(levels), high, bottom + 33, bottom + REASON_HEIGHT - 8)
+    low, high = HEADROOM * min(levels), HEADROOM * max(levels)
+    y = Scale(low, high if high > low else 1, bottom + 33, bottom + REASON_HEIGHT - 8)
     if reason.span:
         _draw_curve(sketch, reason.heights, pick, _along(reason.span, start, end), y)
     else:
-        _draw_scores(sketch, reason.heights, pick, Scale(0.5, MAX_K + 0.5, start, end), y)
+        x = Scale(0.5, len(reason.heights) + 0.5, start, end)
+        _draw_scores(sketch, reason.heights, pick, x, y)
     sketch.y_axis(start, y, ticks_between(y.low, y.high, 4))
     sketch.texts.append(PlacedText(reason.axis, left + 13, (y.start + y.end) / 2, upwards=True))
     if reason.threshold is not None:
@@ -120,8 +121,8 @@ def _draw_scores(sketch: Sketch, scores: Sequence[float], pick: States, x: Scale
 def _draw_curve(sketch: Sketch, heights: Sequence[float], pick: States, x: Scale, y: Scale) -> None:
     """Draws a curve along the values, with a dashed line at each break."""
     cells = Scale(-0.5, len(heights) - 0.5, x.start, x.end)
-    outline = [(round(cells(at), 1), round(y(height), 1)) for at, height in enumerate(heights)]
-    sketch.line(Pen(BARS), [(outline[0][0], y.start), *outline, (outline[-1][0], y.start)])
+    outline = [(cells(at), y(height)) for at, height in enumerate(heights)]
+    sketch.line(Pen(PALE), [(outline[0][0], y.start), *outline, (outline[-1][0], y.start)])
     sketch.x_axis(x, y.start, ticks_between(x.low, x.high, 4))
     # A heavy tail can have thousands of breaks, so those that fall together are drawn once.
     for place in sorted({round(x(each)) for each in pick.breaks if x.low <= each <= x.high}):
