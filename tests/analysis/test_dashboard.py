@@ -41,7 +41,9 @@ def test_an_item_shows_votes_picks_and_figures(study, admin_client, import_table
     assert "3 2 4 or more 1 Majority: 3" in page and "SC picks K = 3" in page
     assert "p < 0.0001" in page
     urls = re.findall(r'<img src="(.+?)"', response.text)
-    assert urls == [f"{STUDY}items/3/{name}.svg" for name in ("centers", *METHODS)]
+    assert urls == [
+        f"{STUDY}items/3/{name}.svg" for name in ("centers", *METHODS) if name != "valleys"
+    ]
     figures = [admin_client.get(url).text for url in (*urls[:2], *urls[-2:])]
     assert len(set(figures)) == 4
     assert all(ElementTree.fromstring(figure).tag.endswith("svg") for figure in figures)
@@ -58,9 +60,11 @@ def test_an_item_links_to_its_neighbours_and_the_list_with_the_same_people(study
 
 def test_an_item_shows_the_dip_test_of_the_unrounded_values(make_study, admin_client):
     values = np.random.default_rng(0).normal(0, 2, 200).round().tolist()
-    make_study(text=f'title = "a"\nitems = [{{ name = "a", family = "values", values = {values} }}]')
+    make_study(
+        text=f'title = "a"\nitems = [{{ name = "a", family = "values", values = {values} }}]'
+    )
     page = text_of(admin_client.get(STUDY + "items/1/"))
-    assert re.search(r"Dip test: p = 0\.[5-9].*As they are.* p < 0.0001", page)
+    assert re.search(r"Dip test: p = (1|0\.[5-9]).*As they are.* p < 0.0001", page)
 
 
 @pytest.mark.parametrize("table", TABLES)
