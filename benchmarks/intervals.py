@@ -32,7 +32,7 @@ from benchmarks.harness import (
 )
 from modesurvey import agreement
 
-LEAST_RATIO, MOST_MEGABYTES, MOST_SECONDS, MOST_GROWTH = 20, 500, 1, 12
+LEAST_RATIO, MOST_MEGABYTES, MOST_SECONDS, MOST_GROWTH = 30, 500, 1, 12
 MEMORY = """
 import numpy, modesurvey, pathlib
 modesurvey.agreement(numpy.random.default_rng(0).integers(1, 5, (50_000, 20)))
@@ -77,7 +77,7 @@ def crowd(folder: Path) -> tuple[float, float]:
     )
     seconds, (result, kibibytes) = time.perf_counter() - start, printed.splitlines()
     found, counts = json.loads(result), aggregate_raters(rating.reshape(-1, CROWD_ITEMS).T)[0]
-    for key, expected in zip(COEFFICIENTS, by_libraries(counts), strict=True):
+    for key, expected in zip(COEFFICIENTS[:3], by_libraries(counts), strict=True):
         if abs(found[key] - expected) > 1e-12 or found[f"{key}_low"] is None:
             sys.exit(f"The crowd's {key} differs from the library's, or has no interval.")
     return seconds, int(kibibytes) * 1024 / 1e6

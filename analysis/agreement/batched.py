@@ -1,34 +1,60 @@
-"""κ and α for what the libraries cannot do: many weighted tables at once, and unequal raters.
+"""The coefficients for what the libraries cannot do: many tables at once, and unequal raters.
 
-Each function returns κ, nominal α and ordinal α along a new last axis, with NaN where undefined.
-The tests hold them equal to statsmodels and `krippendorff`.
+Each is a function of terms that add up over items, so leaving out an item is a subtraction.
+Coefficients lie along the last axis, with NaN where undefined. The tests hold them equal to
+statsmodels and `krippendorff`.
 """
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 
-COEFFICIENTS = ("kappa", "alpha", "alpha_ordinal")
-NEGLIGIBLE = 1e-12
+COEFFICIENTS = ("kappa", "alpha", "alpha_ordinal", "raw_agreement", "ac1")
+NEGLIGIBLE = 1e-9
 
 
-def among_raters(counts: Floats, squares: Floats, items: Floats) -> Floats:
-    """Return the coefficients of any number of raters. κ is Gwet's form of Fleiss'.
+class AmongRaters:
+    """The coefficients of any number of raters, from counts in shape (items, categories).
 
-    `counts` sums the raters' weights, in shape (…, items, categories), and `squares` their
-    squares; `items` weighs the items. A rater drawn twice is never paired with their own copy.
+    κ is Gwet's form of Fleiss'.
     """
-    size, differing = _unlike_pairs(counts)
-    pairs = size**2 - _sum(squares)
-    paired = np.where(pairs > 0, items / np.maximum(pairs, 1), 0)
-    shares = _over_items(items / np.maximum(size, 1), counts)
-    kappa = _kappa(ratio(_dot(paired, differing), _dot(paired, pairs)), *_unlike_pairs(shares))
 
-    weight = paired * size  # 1 / (raters − 1) with unit weights
-    margins = _over_items(weight * size, counts) - _over_items(weight, squares)
-    nominal = _alpha(_dot(weight, differing), *_unlike_pairs(margins))
-    apart = _rank_distances(counts, size, _ranks(margins)[..., None, :])
-    return np.stack([kappa, nominal, _ordinal_alpha(_dot(weight, apart), margins)], -1)
+    def __init__(self, counts: Floats) -> None:
+        self._counts, self._sizes = counts, _sum(counts)
+        self._ranks = _ranks(counts[self._sizes > 1].sum(axis=0))
+        self._terms = self.terms(counts, np.arange(len(counts)))
+
+    @property
+    def values(self) -> Floats:
+        return self.of_totals(self._terms.sum(axis=0))
+
+    def terms(self, counts: Floats, items: Ints) -> Floats:
+        """Return a row for each of these items: four sums over its pairs, its shares and margins.
+
+        α weighs an item by its ratings, and that weight stays if `counts` lacks one of them.
+        """
+        size, differing = _unlike_pairs(counts)
+        pairs, shares = np.maximum(size * (size - 1), 1), counts / np.maximum(size, 1)[:, None]
+        weight = self._sizes[items] * (size > 1)
+        apart = _rank_distances(counts, size, self._ranks)
+        sums = size > 1, differing / pairs, weight * differing / pairs, weight * apart / pairs
+        return np.column_stack([*sums, shares, shares * weight[:, None]])
+
+    def of_totals(self, totals: Floats) -> Floats:
+        """Return the coefficients of summed terms. Ordinal α keeps the whole table's ranks."""
+        return self._coefficients(totals, totals[..., 3], self._ranks)
+
+    def of_weights(self, weights: Floats) -> Floats:
+        """Return the coefficients for each row of weights on the items, with ranks found anew."""
+        counts, size, totals = self._counts, self._sizes, weights @ self._terms
+        ranks = _ranks(totals[:, -counts.shape[1] :])
+        apart = 2 * (size * (ranks**2 @ counts.T) - (ranks @ counts.T) ** 2)
+        return self._coefficients(totals, _dot(weights, apart / np.maximum(size - 1, 1)), ranks)
+
+    def _coefficients(self, totals: Floats, apart: Floats, ranks: Floats) -> Floats:
+        shares, margins = np.split(totals[..., 4:], 2, axis=-1)
+        share_differing = ratio(totals[..., 1], totals[..., 0])
+        return _all(share_differing, shares, totals[..., 2], apart, margins, ranks)
 
 
 def between_two(confusion: Floats) -> Floats:
@@ -36,19 +62,24 @@ def between_two(confusion: Floats) -> Floats:
 
     `confusion` has shape (…, categories, categories).
     """
-    margins = confusion.sum(axis=-1) + confusion.sum(axis=-2)
-    differing = confusion.sum(axis=(-1, -2)) - np.trace(confusion, axis1=-1, axis2=-2)
+    margins = _sum(confusion) + _sum(confusion.swapaxes(-1, -2))
+    differing = _sum(margins) - 2 * np.trace(confusion, axis1=-1, axis2=-2)
     ranks = _ranks(margins)
-    apart = 2 * (confusion * (ranks[..., :, None] - ranks[..., None, :]) ** 2).sum(axis=(-1, -2))
-    ordinal = _ordinal_alpha(apart, margins)
-    return np.concatenate([nominal_of_two(differing, margins), ordinal[..., None]], -1)
+    apart = 2 * _sum(_dot(confusion, (ranks[..., :, None] - ranks[..., None, :]) ** 2))
+    return _all(ratio(differing, _sum(margins)), margins, differing, apart, margins, ranks)
 
 
 def nominal_of_two(differing: Floats, margins: Floats) -> Floats:
     """Return only κ and nominal α, from how often two raters differ and their pooled ratings."""
     total, unlike = _unlike_pairs(margins)
-    kappa = _kappa(ratio(2 * differing, total), total, unlike)
+    kappa = 1 - ratio(2 * differing * total, unlike)
     return np.stack([kappa, _alpha(2 * differing, total, unlike)], -1)
+
+
+def unlike_by_chance(margins: Floats) -> Floats:
+    """Return how often two ratings differ if they are drawn at random from these."""
+    total, unlike = _unlike_pairs(margins)
+    return ratio(unlike, total**2)
 
 
 def ratio(above: Floats, below: Floats) -> Floats:
@@ -58,19 +89,30 @@ def ratio(above: Floats, below: Floats) -> Floats:
     return out
 
 
-def _kappa(differing_share: Floats, total: Floats, unlike: Floats) -> Floats:
-    return 1 - ratio(differing_share * total**2, unlike)
+def _all(
+    share_differing: Floats,
+    shares: Floats,
+    differing: Floats,
+    apart: Floats,
+    margins: Floats,
+    ranks: Floats,
+) -> Floats:
+    """Return COEFFICIENTS. κ and AC1 rest on the first two arguments, and α on the others."""
+    chance, (total, unlike) = unlike_by_chance(shares), _unlike_pairs(margins)
+    # With one category, the distances are zero only up to rounding error.
+    expected = np.where(unlike > NEGLIGIBLE, _rank_distances(margins, total, ranks), 0)
+    coefficients = (
+        1 - ratio(share_differing, chance),
+        _alpha(differing, total, unlike),
+        _alpha(apart, total, expected),
+        1 - share_differing,
+        1 - ratio(share_differing, 1 - chance / max(1, shares.shape[-1] - 1)),
+    )
+    return np.stack(coefficients, -1)
 
 
 def _alpha(observed: Floats, total: Floats, expected: Floats) -> Floats:
     return 1 - ratio(observed * (total - 1), expected)
-
-
-def _ordinal_alpha(observed: Floats, margins: Floats) -> Floats:
-    total, unlike = _unlike_pairs(margins)
-    # With one category, the distances are zero only up to rounding error.
-    expected = np.where(unlike > NEGLIGIBLE, _rank_distances(margins, total, _ranks(margins)), 0)
-    return _alpha(observed, total, expected)
 
 
 def _unlike_pairs(counts: Floats) -> tuple[Floats, Floats]:
@@ -89,15 +131,10 @@ def _rank_distances(counts: Floats, total: Floats, ranks: Floats) -> Floats:
     return 2 * (total * _dot(counts, ranks**2) - _dot(counts, ranks) ** 2)
 
 
-# einsum, unlike BLAS, sums in the same order on any number of threads. It is also several times
-# faster than `sum` along a short axis.
+# einsum is several times faster than `sum` along a short axis.
 def _sum(counts: Floats) -> Floats:
     return np.asarray(np.einsum("...c->...", counts))
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.einsum("...c,...c->...", first, second))
-
-
-def _over_items(weights: Floats, table: Floats) -> Floats:
-    return np.asarray(np.einsum("...i,...ic->...c", weights, table))

@@ -1,98 +1,107 @@
 """Agreement with one person at a time, averaged over people.
 
-For M methods there are 2M + 1 measures, each with κ and α: every method with the person, every
-method with the majority of the others on that person's items, and the person with that majority.
+A person's answer decides both ratings that meet on an item: the answer itself, the majority of
+the others, or a method's pick. So each measure is a table over items and answers.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
-from scipy import sparse
 
-from analysis.agreement.batched import nominal_of_two, ratio
-from analysis.agreement.ratings import NO_ANSWER, Ratings, majority, one_hot
-from analysis.agreement.resampling import Resamples
-from analysis.arrays import Floats, Ints, Numbers
+from analysis.agreement.batched import nominal_of_two
+from analysis.agreement.coefficients import Agreement
+from analysis.agreement.jackknife import Jackknife
+from analysis.agreement.least_evidence import ALL_SAME, LEAST_VOTES, NEEDS_RESPONDENTS
+from analysis.agreement.limits import coefficient_limits
+from analysis.agreement.ratings import Ratings, commonest, one_hot
+from analysis.agreement.resampling import Estimate
+from analysis.arrays import Floats, Ints
 
-# A resample rescores this many answers' worth of people, within these limits.
-RESCORED_ANSWERS = 2000
-LEAST_RESCORED, MOST_RESCORED = 20, 100
-
-
-class Persons:
-    """Each person's measures. `picks` has shape (methods, items), and values among the ratings'."""
-
-    def __init__(self, ratings: Ratings, picks: Ints) -> None:
-        self._ratings, self._methods = ratings, len(picks)
-        self._picked = one_hot(picks.T, ratings.categories).astype(np.float32)
-        everyone = np.arange(ratings.raters)[None]
-        observed = Resamples.unweighted(ratings, everyone, np.ones((1, ratings.items)))
-        self.each = self._scores(observed, everyone)[0]
-        """κ and α in shape (raters, measures, 2), with NaN where they are undefined."""
-        self.means = _mean(self.each[None])[0]
-
-    def resampled(self, batch: Resamples) -> Floats:
-        """Return the means over the drawn people, in shape (resamples, measures, 2).
-
-        In a large panel, some of the drawn people stand for all in how much the new items and
-        majorities change a score. Who was drawn still counts for everyone.
-        """
-        answers_each = len(self._ratings.value) / self._ratings.raters
-        rescored = int(np.clip(RESCORED_ANSWERS / answers_each, LEAST_RESCORED, MOST_RESCORED))
-        drawn = batch.drawn[:, :rescored]
-        means = _mean(self._scores(batch, drawn))
-        if rescored >= self._ratings.raters:
-            return means
-        # Scores are rounded to millionths, whose sums are exact in any order.
-        flat = np.round(self.each.reshape(len(self.each), -1) * 1e6)
-        of_all = ratio(batch.raters @ np.nan_to_num(flat), batch.raters @ (1.0 * ~np.isnan(flat)))
-        return np.asarray(means + of_all.reshape(means.shape) / 1e6 - _mean(self.each[drawn]))
-
-    def _scores(self, batch: Resamples, people: Ints) -> Floats:
-        """Return κ and α of these people, in shape (resamples, people, measures, 2)."""
-        ratings, flat = self._ratings, people.ravel()
-        sizes = np.diff(ratings.starts)[flat]
-        starts = np.append(0, np.cumsum(sizes))
-        answers = np.arange(starts[-1]) + np.repeat(ratings.starts[flat] - starts[:-1], sizes)
-        item, value = ratings.item[answers], ratings.value[answers]
-        resample = np.arange(len(people)).repeat(people.shape[1])
-        place = np.repeat(resample * ratings.items, sizes) + item
-        weight = batch.items.ravel().astype(np.float32)[place]
-        others = _majority_without(
-            batch.counts, place, value, batch.raters[resample, flat].repeat(sizes)
-        )
-        shared = weight * (others != NO_ANSWER)
-
-        def summed(weights: Numbers, columns: Ints, table: Numbers) -> Floats:
-            """Return, for each person, the weighted sum of these rows of `table`."""
-            rows = sparse.csr_array((weights, columns, starts), (len(flat), len(table)))
-            sums = rows @ table.reshape(len(table), -1)
-            return np.asarray(sums, dtype=np.float64).reshape(len(flat), *table.shape[1:])
-
-        categories = np.eye(ratings.categories, dtype=np.float32)
-        misses = 1 - np.concatenate(self._picked.transpose(0, 2, 1))
-        scores = []
-        for weights, rated in ((weight, value - 1), (shared, np.maximum(others - 1, 0))):
-            own = summed(weights, rated, categories)
-            differing = summed(weights, item * ratings.categories + rated, misses)
-            margins = summed(weights, item, self._picked) + own[:, None]
-            scores.append(nominal_of_two(differing, margins))
-        differing = summed(shared * (value != others), value - 1, np.ones((ratings.categories, 1)))
-        margins = own + summed(shared, value - 1, categories)
-        scores.append(nominal_of_two(differing, margins[:, None]))
-        return np.concatenate(scores, axis=1).reshape(*people.shape, -1, 2)
+# People without a κ of their own mostly agree with the rest, so a mean without them would mislead.
+LEAST_AVERAGED = 0.75
+TOO_FEW = "over a quarter of the respondents have too few or too alike items for a κ of their own"
 
 
-def _majority_without(counts: Floats, place: Ints, value: Ints, copies: Floats) -> Ints:
-    """Return, for each answer, its item's majority with all `copies` of its rater taken out."""
-    counts = counts.reshape(-1, counts.shape[-1])
-    first = majority(counts)
-    rest = counts * (1 - one_hot(first, counts.shape[1]))
-    second = majority(rest)
-    # How many votes the first can lose; a tie goes to the smaller answer, or to none.
-    lead = counts.max(axis=1) - rest.max(axis=1) - (second < first)
-    return np.where((value == first[place]) & (copies > lead[place]), second[place], first[place])
+@dataclass(frozen=True)
+class Means:
+    """Each measure's mean κ and α, and how many people it is over."""
+
+    agreements: list[tuple[Agreement, int]]
+    jackknife: Jackknife | None = None
+    """Its figures have shape (measures, 2)."""
+
+    @classmethod
+    def undefined(cls, reason: str, measures: int) -> "Means":
+        missing = Estimate(None, reason=reason)
+        return cls([(Agreement(0, 0, missing, missing), 0)] * measures)
 
 
-def _mean(scores: Floats) -> Floats:
-    """Return the mean of the defined scores over the people, who are on the second axis."""
-    defined = ~np.isnan(scores)
-    return ratio(np.where(defined, scores, 0).sum(axis=1), defined.sum(axis=1))
+def with_each_person(ratings: Ratings, picks: Ints, other_raters: bool) -> Means:
+    """Return each method's agreement with a person. `picks` has shape (methods, items)."""
+    if ratings.raters < LEAST_VOTES:
+        return Means.undefined(NEEDS_RESPONDENTS, len(picks))
+    answers = np.arange(ratings.categories)[:, None] + 1
+    met = _met(answers, picks.T[:, None], ratings.categories)
+    return _means(ratings, lambda counts, items: met[items], other_raters)
+
+
+def with_the_others(ratings: Ratings, picks: Ints, other_raters: bool) -> Means:
+    """Return each method's agreement with the majority of the others, and last the person's own."""
+    categories = ratings.categories
+    rivals = np.empty((ratings.items, categories, len(picks) + 1), np.intp)
+    rivals[..., :-1], rivals[..., -1] = picks.T[:, None], np.arange(categories) + 1
+
+    # Half a vote for each observed majority keeps a left-out answer from tipping it by a mere tie.
+    observed = commonest(ratings.counts[:, None] - np.eye(categories))
+    changes = one_hot(observed, categories) / 2 - np.eye(categories)
+
+    def met(counts: Floats, items: Ints) -> Floats:
+        others = counts[:, None] + changes[items]
+        return _met(commonest(others)[..., None], rivals[items], categories)
+
+    return _means(ratings, met, other_raters)
+
+
+def _met(first: Ints, second: Ints, categories: int) -> Floats:
+    """Return along a new last axis whether two ratings differ, and then their tally."""
+    tally = one_hot(first, categories) + one_hot(second, categories)
+    return np.concatenate([(first != second)[..., None], tally], -1)
+
+
+def _scores(sums: Floats) -> Floats:
+    return nominal_of_two(sums[..., 0], sums[..., 1:])
+
+
+def _means(ratings: Ratings, met: Callable[[Floats, Ints], Floats], other_raters: bool) -> Means:
+    """Return the means of the measures that `met` gives, in shape (items, answers, measures, …)."""
+    votes, samples = ratings.counts.sum(axis=1), ratings.samples
+    table = met(ratings.counts.astype(np.float64), np.arange(ratings.items))
+    sums = ratings.by_rater @ table.reshape(ratings.counts.size, -1)
+    sums = sums.reshape(ratings.raters, *table.shape[2:])
+    scores = _scores(sums)
+    defined = (~np.isnan(scores[..., 0])).sum(axis=0)
+    means = np.nansum(scores, axis=0) / np.maximum(defined, 1)[:, None]
+
+    def terms(counts: Floats, items: Ints) -> Floats:
+        weights = counts * (votes[items] / np.maximum(counts.sum(axis=1), 1))[:, None]
+        return np.asarray(np.einsum("ia,ia...->i...", weights, met(counts, items)))
+
+    # The mean of people's coefficients varies as that of their pooled answers does, and pooling
+    # spares scoring every person anew for each part that is left out.
+    jackknife = Jackknife.of(ratings, terms, _scores, other_raters)
+    limits = coefficient_limits(means, jackknife, sums[..., 1:].sum(axis=0), votes.mean())
+    is_enough = defined >= LEAST_AVERAGED * ratings.raters
+    means[~is_enough] = np.nan
+    reason = ALL_SAME if np.count_nonzero(ratings.counts.sum(axis=0)) == 1 else TOO_FEW
+    kappas, alphas = (
+        [
+            Estimate.of(*each, samples, reason)
+            for each in zip(means[:, at], limits[:, at], strict=True)
+        ]
+        for at in (0, 1)
+    )
+    agreements = [
+        Agreement(ratings.items, samples, *each) for each in zip(kappas, alphas, strict=True)
+    ]
+    return Means(list(zip(agreements, (defined * is_enough).tolist(), strict=True)), jackknife)

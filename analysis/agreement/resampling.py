@@ -1,23 +1,20 @@
-"""Seeded percentile bootstraps, as weights on raters and items."""
+"""The two kinds of interval, and the seeded percentile bootstrap of the items-only one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import sparse, special
 
-from analysis.agreement.ratings import Ratings
+from analysis.agreement.jackknife import summed_by
+from analysis.agreement.least_evidence import LEAST_SAMPLES, NEEDS_SAMPLES
+from analysis.agreement.limits import TAIL
 from analysis.arrays import Floats, Ints
 from generator.errors import InputError
 
-INTERVALS = {"both": "items and respondents", "items": "items only"}
+INTERVALS = {"both": "samples and respondents", "items": "samples only"}
 MAX_RESAMPLES = 100_000
-TAIL = 0.025
-LEAST_DEFINED = 0.1  # of the resamples
 BATCH_CELLS = 1_000_000
-# Up to this size, a dense table of the answers multiplies faster than a sparse one.
-DENSE_CELLS = 10_000_000
+DIGITS = 10
 
 
 @dataclass(frozen=True)
@@ -29,31 +26,23 @@ class Estimate:
     high: float | None = None
     reason: str = ""
 
+    @classmethod
+    def of(cls, value: float, limits: Floats, samples: int, reason: str = "") -> "Estimate":
+        """Return the value with its limits, if enough samples are behind it.
+
+        A value of NaN is undefined for this `reason`.
+        """
+        if np.isnan(value):
+            return cls(None, reason=reason)
+        if samples < LEAST_SAMPLES:
+            return cls(float(value), reason=NEEDS_SAMPLES)
+        # Rounded, so that the order of the sums leaves no trace.
+        low, high = (round(each, DIGITS) + 0.0 for each in limits.tolist())
+        return cls(float(value), low, high)
+
     @property
     def excludes_zero(self) -> bool:
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
-
-
-@dataclass(frozen=True)
-class Resamples:
-    """Several resamples, along the first axis of each array."""
-
-    drawn: Ints
-    """The raters who were drawn, as many as there are raters."""
-    raters: Floats
-    """How often each rater was drawn."""
-    items: Floats
-    """How often each item was drawn."""
-    counts: Floats
-    """For each item and category, the sum of the weights of the raters who chose it."""
-    squares: Floats
-    """The same sum, of the squared weights."""
-
-    @classmethod
-    def unweighted(cls, ratings: Ratings, drawn: Ints, items: Floats) -> "Resamples":
-        """Return resamples in which every rater counts once."""
-        counts = np.broadcast_to(1.0 * ratings.counts, (len(items), *ratings.counts.shape))
-        return cls(drawn, np.ones(drawn.shape), items, counts, counts)
 
 
 @dataclass(frozen=True)
@@ -61,6 +50,7 @@ class Resampling:
     interval: str = "both"
     resamples: int = 1000
     seed: int = 0
+    """These two serve the items-only interval. The default one draws no random number."""
 
     def __post_init__(self) -> None:
         if self.interval not in INTERVALS:
@@ -68,66 +58,30 @@ class Resampling:
         if not 100 <= self.resamples <= MAX_RESAMPLES or self.seed < 0:
             raise InputError(f"Use 100 to {MAX_RESAMPLES:,} resamples, and a seed of 0 or more.")
 
-    def item_weights(self, items: int, batch: int) -> Iterator[Floats]:
-        """Yield how often each item is drawn, for `batch` resamples at a time."""
-        random = np.random.default_rng([self.seed, 0])
-        for done in range(0, self.resamples, batch):
-            yield _tallied(random.integers(items, size=(min(batch, self.resamples - done), items)))
+    @property
+    def other_raters(self) -> bool:
+        return self.interval == "both"
 
-    def batches(self, ratings: Ratings) -> Iterator[Resamples]:
-        """Yield all resamples, a batch at a time. Without ratings there are none."""
-        if not ratings.items:
-            return
-        random, raters = np.random.default_rng([self.seed, 1]), ratings.raters
-        shape = (raters, ratings.counts.size)
-        # Items lie side by side in memory, since NumPy is slow along the short axis of categories.
-        cells = (ratings.value - 1) * ratings.items + ratings.item
-        ones = np.ones(len(cells), dtype=np.float32)  # exact, for counts below 2²⁴
-        answers = sparse.csr_array((ones, cells, ratings.starts), shape)
-        if shape[0] * shape[1] <= DENSE_CELLS:
-            answers = answers.toarray()
-        for items in self.item_weights(ratings.items, max(1, BATCH_CELLS // max(*shape, 4000))):
-            size = (len(items), raters)
-            if self.interval == "items":
-                drawn = random.permuted(np.broadcast_to(np.arange(raters), size), axis=1)
-                yield Resamples.unweighted(ratings, drawn, items)
-                continue
-            weights = _tallied(drawn := random.integers(raters, size=size))
-            narrow = weights.astype(np.float32)
-            sums = np.ascontiguousarray(np.vstack([narrow, narrow**2]) @ answers, dtype=np.float64)
-            counts, squares = sums.reshape(2, -1, ratings.categories, ratings.items).swapaxes(2, 3)
-            yield Resamples(drawn, weights, items, counts, squares)
+    def limits(
+        self, jackknifed: Floats, rows: Floats, sample: Ints, figures: Callable[[Floats], Floats]
+    ) -> Floats:
+        """Return the `jackknifed` limits or, for items only, percentiles where those have a width.
 
-    def centred(self, draws: Floats, values: ArrayLike) -> Floats:
-        """Return the draws, moved so that their medians are the observed `values`.
-
-        A resample holds only about 63% of the people, so its majorities are less steady, and the
-        figures that rest on them are lower. An interval could then lie wholly below its estimate.
+        `rows` holds each item's data, and `figures` takes a row of weights on the items for each
+        resample. Resamples in which a figure is undefined are left out.
         """
-        if self.interval == "items" or not len(draws):
-            return draws
-        middle = np.nanmedian(np.where(np.isnan(draws).all(axis=0), 0, draws), axis=0)
-        return np.asarray(draws + (np.asarray(values) - middle))
-
-    def estimate(
-        self, value: float | None, draws: Floats, items: int, reason: str = "", bound: int = 1
-    ) -> Estimate:
-        """Return the value with its interval. Draws that are NaN are undefined, and left out."""
-        if value is None or np.isnan(value):
-            return Estimate(None, reason=reason)
-        defined = draws[~np.isnan(draws)]
-        if items < 2:
-            return Estimate(float(value), reason="one item gives no interval")
-        if len(defined) < LEAST_DEFINED * self.resamples:
-            return Estimate(float(value), reason="too few resamples are defined for an interval")
-        tail = TAIL
-        if self.interval == "both":  # Hesterberg (2015): plain percentiles of few are too narrow
-            tail = special.ndtr(np.sqrt(items / (items - 1)) * special.stdtrit(items - 1, TAIL))
-        limits = np.quantile(defined, [tail, 1 - tail]).clip(min(-bound, value), bound)
-        low, high = np.round(limits, 12) + 0.0
-        return Estimate(float(value), float(low), float(high))
-
-
-def _tallied(drawn: Ints) -> Floats:
-    """Return how often each row drew each index."""
-    return np.array([np.bincount(row, minlength=len(row)) for row in drawn], dtype=np.float64)
+        if self.other_raters:
+            return jackknifed
+        # Samples are drawn in the order of their data, and not of a file.
+        data = summed_by(sample, rows.reshape(len(rows), -1))
+        place, samples = np.argsort(np.lexsort(data.T))[sample], len(data)
+        random, draws = np.random.default_rng([self.seed, 0]), []
+        batch = max(1, BATCH_CELLS // max(len(rows), data.shape[1]))
+        for done in range(0, self.resamples, batch):
+            drawn = random.integers(samples, size=(min(batch, self.resamples - done), samples))
+            tallies = np.array([np.bincount(row, minlength=samples) for row in drawn], np.float64)
+            draws.append(figures(tallies[:, place]))
+        found = np.concatenate(draws)
+        found[:, np.isnan(found).all(axis=0)] = 0
+        percentiles = np.moveaxis(np.nanquantile(found, [TAIL, 1 - TAIL], axis=0), 0, -1)
+        return np.where(np.diff(percentiles) > 10**-DIGITS, percentiles, jackknifed)

@@ -27,7 +27,7 @@ def add_interval(parser: CommandParser) -> None:
         "--interval",
         choices=["both", "items"],
         default="both",
-        help="resample items and respondents (the default), or items only",
+        help="allow for other items and respondents (the default), or for other items only",
     )
 
 

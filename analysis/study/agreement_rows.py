@@ -25,18 +25,17 @@ class AgreementRow:
     respondents: int = 0
     ties: int | None = None
     left_out: int | None = None
-    """For a mean over people, how many have no defined coefficient of their own."""
+    """For a mean over people, how many have no coefficient of their own."""
 
 
 def rows_of(results: Results, found: Comparison) -> list[AgreementRow]:
     """Returns people among themselves, then each method against their majority."""
-    raters = found.ratings.raters
-    methods = zip(results.ks, found.with_majority, strict=True)
-    with_majority = [AgreementRow(key, MAJORITY, each, raters, found.ties) for key, each in methods]
+    methods, voters = zip(results.ks, found.with_majority, strict=True), found.voted.raters
+    with_majority = [AgreementRow(key, MAJORITY, each, voters, found.ties) for key, each in methods]
     people = found.people
     if not results.dataset.answers_are_counts:  # then they have no order
         people = replace(people, alpha_ordinal=Estimate(None))
-    return [AgreementRow(PEOPLE, PEOPLE, people, raters), *with_majority]
+    return [AgreementRow(PEOPLE, PEOPLE, people, found.ratings.raters), *with_majority]
 
 
 def mean_rows(results: Results) -> list[AgreementRow]:
@@ -50,18 +49,18 @@ def mean_rows(results: Results) -> list[AgreementRow]:
 
 
 def pair_rows(results: Results) -> list[AgreementRow]:
-    if not results.ks:
-        return []
-    return _pair_rows(tuple((key, tuple(ks)) for key, ks in results.ks.items()), results.resampling)
+    picks = tuple((key, tuple(ks)) for key, ks in results.ks.items())
+    return _pair_rows(picks, tuple(results.dataset.samples), results.resampling)
 
 
 @lru_cache(maxsize=32)  # no answer changes them
 def _pair_rows(
-    picks: tuple[tuple[str, tuple[int, ...]], ...], resampling: Resampling
+    picks: tuple[tuple[str, tuple[int, ...]], ...], samples: tuple[int, ...], resampling: Resampling
 ) -> list[AgreementRow]:
-    weights = next(resampling.item_weights(len(picks[0][1]), resampling.resamples))
     return [
-        AgreementRow(a, b, between_methods(np.array(first), np.array(second), resampling, weights))
+        AgreementRow(
+            a, b, between_methods(np.array(first), np.array(second), np.array(samples), resampling)
+        )
         for (a, first), (b, second) in combinations(picks, 2)
     ]
 
@@ -78,6 +77,14 @@ def whole_table(results: Results) -> dict[str, list[AgreementRow]]:
         ),
         "Pairs of methods": pair_rows(results),
     }
+
+
+def missing_from_all(rows: list[AgreementRow]) -> str:
+    """Returns what is missing, if these rows of methods all lack every figure for one reason."""
+    if any(row.a == PEOPLE or row.agreement.raw_agreement.value for row in rows):
+        return ""
+    reasons = {row.agreement.reason if row.agreement.kappa.value is None else "" for row in rows}
+    return reasons.pop() if len(reasons) == 1 else ""
 
 
 def closest_first(row: AgreementRow) -> float:

@@ -98,11 +98,22 @@ class Dataset:
     answers_are_counts: bool = True
     """If not, the options have no order, and there are no methods, built-in or own."""
 
+    @cached_property
+    def samples(self) -> Ints:
+        """Returns each item's sample, from 0. Items with the same values in any order share one."""
+        seen: dict[bytes, int] = {}
+        keys = (hashlib.sha256(np.sort(item.values).tobytes()).digest() for item in self.items)
+        return np.array([seen.setdefault(key, len(seen)) for key in keys], np.intp)
+
     def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:
         """Returns these people's first answers. An item's id is its index, whichever are kept."""
         answers, wanted = self.answers, np.zeros(len(self.items) + len(self.checks), bool)
         wanted[: len(self.items)] = True if items is None else items
         kept = people[answers.respondent] & wanted[answers.item] & ~answers.repeat
         return Ratings.of(
-            answers.respondent[kept], answers.item[kept], answers.value[kept], len(self.options)
+            answers.respondent[kept],
+            answers.item[kept],
+            answers.value[kept],
+            len(self.options),
+            self.samples,
         )

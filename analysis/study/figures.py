@@ -50,26 +50,20 @@ def _with_note(plot: Plot, results: Results) -> Plot:
     return Plot(draw, plot.width, height)
 
 
-def _mark(axes: Axes, row: float, estimate: Estimate, marker: str, color: str) -> None:
+def _mark(axes: Axes, row: float, estimate: Estimate) -> None:
     if estimate.value is None:
         axes.text(0.5, row, "undefined", transform=axes.get_yaxis_transform(), va="center")
         return
     if estimate.low is not None:
-        axes.hlines(row, estimate.low, estimate.high or 0, color=color, linewidth=1.6)
-    axes.plot(estimate.value, row, marker, color=color, markersize=6.5)
+        axes.hlines(row, estimate.low, estimate.high or 0, color=BARS, linewidth=1.6)
+    axes.plot(estimate.value, row, "o", color=BARS, markersize=6.5)
 
 
 def _forest(results: Results) -> Plot | None:
-    ranks, typical = ranking(results), results.comparison.typical_person[0].kappa
-    if all(each.rank is None for each in ranks):
+    ranks = ranking(results)
+    if all(each.majority.value is None for each in ranks):
         return None
-    like_for_like = typical.value is not None
-    estimates = [each.others if like_for_like else each.majority for each in ranks]
     labels = [textwrap.fill(each.label, 22, break_on_hyphens=False) for each in ranks]
-    if like_for_like:
-        labels.insert(
-            0, "Typical simulated\nrespondent" if results.dataset.simulated else "Typical person"
-        )
     left = 0.15 + max(map(text_inches, labels))
     tall = np.array([0.27 + 0.16 * label.count("\n") for label in labels])
     rows = (tall.cumsum() - tall / 2).tolist()
@@ -78,15 +72,12 @@ def _forest(results: Results) -> Plot | None:
     def draw(figure: Figure) -> None:
         # Placed by hand: a layout engine would draw the page's main figure twice.
         axes = figure.add_axes((left / width, 0.55 / height, 3.2 / width, 1 - 0.6 / height))
-        for row, estimate in zip(rows[like_for_like:], estimates, strict=True):
-            _mark(axes, row, estimate, "o", BARS)
-        if typical.value is not None:
-            _mark(axes, rows[0], typical, "D", ACCENT)
-            axes.axvline(typical.value, color=ACCENT, linestyle="--", linewidth=1, zorder=1)
+        for row, each in zip(rows, ranks, strict=True):
+            _mark(axes, row, each.majority)
         axes.axvline(0, color=RULE, linewidth=1, zorder=0)
         axes.set_yticks(rows, labels)
         axes.set(ylim=(tall.sum(), 0), xlim=(min(-0.05, axes.get_xlim()[0]), 1.04))
-        axes.set_xlabel(f"κ with the {'others’ ' * like_for_like}{results.majority}")
+        axes.set_xlabel(f"κ with the {results.majority}")
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
 
@@ -95,7 +86,7 @@ def _forest(results: Results) -> Plot | None:
 
 def _threshold(results: Results) -> Plot | None:
     tuning = results.tuning
-    if (best := tuning.best) is None:
+    if all(each.value is None for each in tuning.curve):
         return None
     value, low, high = (
         [math.nan if (number := getattr(each, part)) is None else number for each in tuning.curve]
@@ -108,8 +99,10 @@ def _threshold(results: Results) -> Plot | None:
         axes.fill_between(THRESHOLDS, low, high, step="mid", color=BARS, alpha=0.15, linewidth=0)
         axes.step(THRESHOLDS, value, where="mid", color=BARS, label="On all items, 95% band")
         axes.axvline(SC_THRESHOLD, color=INK, linestyle=":", linewidth=1, label="As published")
-        if (held_out := tuning.cross_validated.value) is not None:
-            axes.plot(THRESHOLDS[best], held_out, "D", color=ACCENT, label="Best, cross-validated")
+        if tuning.best is not None and (held_out := tuning.cross_validated.value) is not None:
+            axes.plot(
+                THRESHOLDS[tuning.best], held_out, "D", color=ACCENT, label="Best, cross-validated"
+            )
         axes.set(xlabel="SC+’s threshold", ylabel=f"κ with the {results.majority}", xlim=(0, 1))
         figure.legend(loc="outside lower center", ncols=2, frameon=False)
 

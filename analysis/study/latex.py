@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 
-from analysis.agreement.resampling import INTERVALS, Estimate
+from analysis.agreement.resampling import Estimate
 from analysis.study.agreement_rows import closest_first, label_of, pair_rows, rows_of
+from analysis.study.findings import items_and_samples
 from analysis.study.latex_text import as_latex
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
@@ -84,12 +85,13 @@ def _float(
 
 
 def _basis(results: Results) -> list[str]:
-    ratings, resampling = results.ratings, results.resampling
+    ratings, missing = results.ratings, results.comparison.missing
     return [
         f"From {ratings.raters:,} {'simulated ' * results.dataset.simulated}respondents "
-        f"on {ratings.items:,} items.",
+        f"on {items_and_samples(ratings.items, ratings.samples)}.",
         results.options.note,
-        f"Brackets are 95% intervals from resampling {INTERVALS[resampling.interval]}.",
+        f"Brackets are 95% intervals over {results.interval_over}.",
+        f"No verdict on the methods: {missing}." if missing and results.ks else "",
     ]
 
 

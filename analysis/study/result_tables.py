@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from analysis.agreement.batched import COEFFICIENTS
-from analysis.agreement.coefficients import band
+from analysis.agreement.coefficients import alpha_band, band
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.study import agreement_rows, quality, ranking, robustness
@@ -33,52 +32,59 @@ def _subsets(results: Results) -> Iterator[tuple[str, Sequence[agreement_rows.Ag
 
 def agreement_table(results: Results) -> Rows:
     yield [
-        *("subset", "a", "b", "items", "respondents", *_titles(*COEFFICIENTS)),
+        *("subset", "a", "b", "items", "respondents", *_titles("kappa", "alpha", "alpha_ordinal")),
         *("kappa_band", "alpha_band", "ties", "undefined_because", "simulated"),
-        *("interval", "left_out", "in_sample"),
+        *("interval", "left_out", "in_sample", "samples", *_titles("raw_agreement", "ac1"), "note"),
     ]
     for subset, rows in _subsets(results):
         for row in rows:
             found = row.agreement
             yield [
                 *(subset, row.a, row.b, found.items, row.respondents, *_numbers(*found.estimates)),
-                *(band(found.kappa.value), band(found.alpha.value), row.ties, found.reason),
+                "undefined" if found.kappa.value is None else band(found.kappa),
+                "undefined" if found.alpha.value is None else alpha_band(found.alpha),
+                *(row.ties, found.reason),
                 *(results.dataset.simulated, results.options.interval, row.left_out),
                 bool({row.a, row.b} & results.in_sample),
+                *(found.samples, *_numbers(found.raw_agreement, found.ac1), " ".join(found.notes)),
             ]
 
 
 def ranking_table(results: Results) -> Rows:
     measures = _titles("majority", "single_people", "others_majority", "lead_over_person")
-    yield ["rank", "method", *measures, "undefined_because", "simulated", "in_sample"]
+    yield [
+        *("rank", "method", *measures, "undefined_because", "simulated", "in_sample"),
+        *("simultaneous_low", "simultaneous_high", "verdict"),
+    ]
     simulated = results.dataset.simulated
     for each in ranking.ranking(results):
-        estimates = each.majority, each.person, each.others, each.lead
-        reason = next(filter(None, (estimate.reason for estimate in estimates)), "")
+        lead, among_all = each.lead.gap
+        estimates = each.majority, each.person, each.others, lead
+        reasons = [*(estimate.reason for estimate in estimates), each.lead.reason]
         yield [
-            each.rank,
-            each.key,
-            *_numbers(*estimates),
-            reason,
-            simulated,
-            each.key in results.in_sample,
+            *(each.rank, each.key, *_numbers(*estimates), next(filter(None, reasons), "")),
+            *(simulated, each.key in results.in_sample),
+            *(among_all.low, among_all.high, each.lead.word),
         ]
     typical, blank = results.comparison.typical_person[0].kappa, Estimate(None)
     yield [
-        None,
-        agreement_rows.PEOPLE,
-        *_numbers(blank, blank, typical, blank),
-        typical.reason,
-        simulated,
-        False,
+        *(None, agreement_rows.PEOPLE, *_numbers(blank, blank, typical, blank), typical.reason),
+        *(simulated, False, None, None, None),
     ]
 
 
 def differences_table(results: Results) -> Rows:
-    yield ["a", "b", *_titles("difference"), "verdict", "undefined_because", "simulated"]
+    yield [
+        *("a", "b", *_titles("difference"), "verdict", "undefined_because", "simulated"),
+        *("simultaneous_low", "simultaneous_high"),
+    ]
     for each in ranking.differences(results, ranking.ranking(results)):
-        about = each.verdict, each.estimate.reason, results.dataset.simulated
-        yield [each.first.key, each.second.key, *_numbers(each.estimate), *about]
+        verdict, (alone, among_all) = each.verdict, each.verdict.gap
+        yield [
+            *(each.first.key, each.second.key, *_numbers(alone), verdict.word),
+            *(verdict.reason or alone.reason, results.dataset.simulated),
+            *(among_all.low, among_all.high),
+        ]
 
 
 def confusion_table(results: Results) -> Rows:
@@ -99,7 +105,15 @@ def threshold_table(results: Results) -> Rows:
 
 
 def robustness_table(results: Results) -> Rows:
-    yield ["method", "seed", "items_changed", *_titles("kappa"), "simulated", "ks"]
+    yield [
+        "method",
+        "seed",
+        "items_changed",
+        *_titles("kappa"),
+        "simulated",
+        "ks",
+        "undefined_because",
+    ]
     for run in robustness.runs(results):
         seed = "exact" if run.seed is None else run.seed
         yield [
@@ -109,6 +123,7 @@ def robustness_table(results: Results) -> Rows:
             *_numbers(run.kappa),
             results.dataset.simulated,
             run.ks,
+            run.kappa.reason,
         ]
 
 
@@ -123,14 +138,14 @@ def items_table(results: Results) -> Rows:
     votes = [f"votes_{option}" for option in range(1, len(results.dataset.options) + 1)]
     yield [
         *("item", "family", "n", "bins", *votes, "majority", "tied", *results.ks),
-        *("simulated", "tags", "pairs_agreeing"),
+        *("simulated", "tags", "pairs_agreeing", "sample"),
     ]
-    for each in results.by_item:
+    for each, sample in zip(results.by_item, results.dataset.samples.tolist(), strict=True):
         item = each.item
         yield [
             *(item.name, item.recipe["family"], len(item.values), item.bins),
             *(*each.votes, each.majority, each.tied, *each.ks.values()),
-            *(results.dataset.simulated, "; ".join(item.tags), each.pairs_agreeing),
+            *(results.dataset.simulated, "; ".join(item.tags), each.pairs_agreeing, sample + 1),
         ]
 
 

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from analysis.agreement.comparison import Comparison
-from analysis.agreement.ratings import Ratings, is_tied, majority
-from analysis.agreement.resampling import Resampling
+from analysis.agreement.least_evidence import LEAST_VOTES, NEEDS_VOTES, majority
+from analysis.agreement.ratings import Ratings, is_tied
+from analysis.agreement.resampling import INTERVALS, Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
 from analysis.arrays import Bools, Ints
 from analysis.methods.kolonin import sc_plus_at
@@ -33,7 +34,12 @@ class ItemResult:
     """Each method's K, with the researchers' own methods."""
     votes: list[int]
     majority: int | None
+    """It is None where the votes are too few for one."""
     tied: bool
+
+    @property
+    def missing(self) -> str:
+        return "" if self.majority else NEEDS_VOTES
 
     def as_answer(self, k: int) -> int:
         """Returns a K as an answer option, the last of which stands for all above it."""
@@ -135,14 +141,14 @@ class Results:
                 {key: ks[at] for key, ks in self.ks.items()},
                 votes[at].tolist(),
                 answers[at] or None,
-                tied[at],
+                tied[at] and bool(answers[at]),
             )
             for at, item in enumerate(self.items)
         ]
 
     @cached_property
     def comparison(self) -> Comparison:
-        return Comparison(self.ratings, self.picks, self.resampling, by_person=True)
+        return Comparison(self.ratings, self.picks, self.resampling)
 
     def compare(
         self, people: Bools, items: Bools | None = None, picks: Ints | None = None
@@ -162,8 +168,13 @@ class Results:
         """Returns SC+'s κ by threshold. Items with the same values are held out together."""
         sweeps = [each.sweep for each in self.analyses]
         picks = np.array([[sc_plus_at(sweep, at).k for sweep in sweeps] for at in THRESHOLDS])
-        folds = np.unique([item.digest for item in self.items], return_inverse=True)[1]
-        return tune(self.ratings, picks, folds, self.resampling)
+        return tune(self.ratings, picks, self.resampling)
+
+    @property
+    def interval_over(self) -> str:
+        """Returns what the intervals allow for. Other respondents need enough of them."""
+        is_few = 0 < self.ratings.raters < LEAST_VOTES
+        return INTERVALS["items" if is_few else self.options.interval]
 
     @property
     def who(self) -> str:

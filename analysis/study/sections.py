@@ -9,6 +9,7 @@ from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.methods.registry import METHODS, Method
 from analysis.study import agreement_rows, quality, ranking, robustness
+from analysis.study.findings import findings
 from analysis.study.results import ItemResult, Results
 
 MOST_DISPUTED = 8
@@ -20,21 +21,30 @@ def _overview(results: Results) -> Context:
     ranks = ranking.ranking(results)
     typical, defined = results.comparison.typical_person
     return {
-        "findings": ranking.findings(results, ranks),
+        "findings": findings(results, ranks),
         "ranks": ranks,
         "typical": typical.kappa,
+        "has_others": bool(typical.items),
         "left_out": results.ratings.raters - defined if defined else 0,
-        "groups": {
-            heading: [(agreement_rows.label_of(results, row), row) for row in rows]
+        "groups": [
+            (
+                heading,
+                [(agreement_rows.label_of(results, row), row) for row in rows],
+                agreement_rows.missing_from_all(rows),
+            )
             for heading, rows in agreement_rows.whole_table(results).items()
-        }.items(),
+        ],
     }
 
 
 def _differences(results: Results) -> Context:
     ranks = ranking.ranking(results)
     pairs = groupby(ranking.differences(results, ranks), lambda each: each.first)
-    return {"ranks": ranks, "groups": [(first, list(rows)) for first, rows in pairs]}
+    return {
+        "ranks": ranks,
+        "groups": [(first, list(rows)) for first, rows in pairs],
+        "typical": results.comparison.typical_person[0].kappa,
+    }
 
 
 def _subgroups(results: Results) -> Context:
@@ -42,7 +52,8 @@ def _subgroups(results: Results) -> Context:
     subgroups = []
     for name, each in found:
         rows = sorted(agreement_rows.rows_of(results, each)[1:], key=agreement_rows.closest_first)
-        subgroups.append((name, each, [(results.labels[row.a], row.agreement) for row in rows]))
+        labelled = [(results.labels[row.a], row.agreement) for row in rows]
+        subgroups.append((name, each, labelled, agreement_rows.missing_from_all(rows)))
     return {"subgroups": subgroups}
 
 

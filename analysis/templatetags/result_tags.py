@@ -22,7 +22,7 @@ def estimate(found: Any, digits: int = 4) -> SafeString:
             if found.reason
             else SafeString("–")
         )
-    interval = found.reason or f"{_number(found.low, 2)} to {_number(found.high, 2)}"
+    interval = found.reason or limits(found)
     return format_html("<b>{}</b> <small>{}</small>", _number(found.value, digits), interval)
 
 
@@ -30,7 +30,26 @@ def estimate(found: Any, digits: int = 4) -> SafeString:
 def band(found: Any) -> str:
     from analysis.agreement import coefficients
 
-    return "" if found.value is None else coefficients.band(found.value)
+    return coefficients.band(found)
+
+
+@register.filter
+def alpha_band(found: Any) -> str:
+    from analysis.agreement import coefficients
+
+    return coefficients.alpha_band(found)
+
+
+@register.filter
+def limits(found: Any) -> str:
+    return "–" if found.low is None else f"{_number(found.low, 2)} to {_number(found.high, 2)}"
+
+
+@register.filter
+def items_and_samples(found: Any) -> str:
+    from analysis.study import findings
+
+    return findings.items_and_samples(found.items, found.samples)
 
 
 @register.filter

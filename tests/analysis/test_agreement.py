@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from analysis.agreement.coefficients import band
+from analysis.agreement.coefficients import alpha_band, band
+from analysis.agreement.resampling import Estimate
 from generator.errors import InputError
 from modesurvey import agreement
 from tests.support import workbook
@@ -89,13 +90,15 @@ def test_an_undefined_coefficient_has_its_reason(table, reason, from_file):
     )
     text = pd.DataFrame(table).add_prefix("item").rename_axis("rater").to_csv()
     assert reason in json.loads(from_file(text, "--json"))["undefined_because"]["kappa"]
-    assert from_file(text).count("undefined: ") == 3
+    assert from_file(text).count("undefined: ") == (5 if result.raw_agreement is None else 3)
 
 
-def test_one_item_has_no_interval_and_alpha_alone_can_be_undefined():
+def test_few_items_have_no_interval_and_alpha_alone_can_be_undefined():
     result = agreement([[1], [1], [2]])
     assert (result.kappa, result.kappa_low) == (pytest.approx(-0.5), None)
-    assert "one item" in result.undefined_because["kappa"]
+    result = agreement([row[:4] for row in TABLE])
+    assert "needs 5 items" in result.undefined_because["kappa"] and result.alpha_high is None
+    assert "fair" not in str(result) and "fair" in str(agreement([row[:4] * 2 for row in TABLE]))
     result = agreement([[1, 2], [1, None]])
     assert (result.kappa, result.alpha) == (1, None) and "paired" in result.undefined_because[
         "alpha"
@@ -113,9 +116,47 @@ def test_text_labels_need_their_order_for_ordinal_alpha():
     assert values(agreement(table, order=["low", "mid", "high"])) == values(numbers)
 
 
-def test_the_order_of_raters_changes_nothing_and_the_seed_moves_the_limits():
-    table = np.random.default_rng(0).integers(1, 4, (12, 15))
-    assert agreement(table) == agreement(table[::-1]) != agreement(table, seed=1)
+@pytest.mark.parametrize("interval", ["both", "items"])
+def test_the_order_of_raters_and_items_moves_no_limit(interval):
+    def limits(table, **options):
+        found = vars(agreement(table, interval, **options))
+        return [found[key] for key in found if key.endswith(("_low", "_high"))]
+
+    random = np.random.default_rng(0)
+    table = np.where(random.random((12, 15)) < 0.2, np.nan, random.integers(1, 4, (12, 15)))
+    assert limits(table) == limits(table[::-1]) == limits(table[:, random.permutation(15)])
+    for options in ({"seed": 1}, {"resamples": 200}):
+        assert (limits(table, **options) != limits(table)) == (interval == "items")
+
+
+@pytest.mark.parametrize("interval", ["both", "items"])
+@pytest.mark.parametrize(
+    "table",
+    [[[1, 2, 3] * 4] * 3, [[1] * 6, [2] * 6], [[1] * 6, [1] * 6, [2] * 6], [[2] * 6] * 4],
+    ids=["unanimous", "opposed", "split alike", "constant"],
+)
+def test_no_interval_has_zero_width(table, interval):
+    found = vars(agreement(table, interval))
+    for key in ("kappa", "alpha", "alpha_ordinal", "raw_agreement", "ac1"):
+        if found[key] is not None:
+            low, high = found[f"{key}_low"], found[f"{key}_high"]
+            assert -1 <= low <= round(found[key], 10) <= high <= 1 and high - low > 0.2
+
+
+def test_a_kappa_that_is_low_only_since_answers_are_alike_is_explained():
+    table = np.ones((10, 20))
+    table[0, 0] = table[1, 1] = table[2, 2] = 2
+    result = agreement(table)
+    # Three items have 9 of 45 pairs that differ, and Gwet's chance is 2 × 0.985 × 0.015.
+    assert (result.raw_agreement, result.ac1) == pytest.approx((0.97, 0.94045 / 0.97045))
+    assert result.kappa < 0 and "97% of pairs agree" in str(result)
+    assert not agreement(TABLE).notes
+
+
+def test_two_raters_are_told_that_their_interval_is_for_them_alone():
+    text = str(agreement([[1, 2, 3, 1, 2, 3], [1, 2, 3, 1, 2, 2]]))
+    assert "over items only" in text and "these two raters only" in text
+    assert "over items and raters" in str(agreement(TABLE))
 
 
 @pytest.mark.parametrize(
@@ -136,10 +177,16 @@ def test_unusable_input_is_refused_with_the_cause(table, options, message):
         agreement(table, **options)
 
 
-def test_bands_follow_landis_and_koch():
-    assert list(map(band, [-0.01, 0, 0.2, 0.21, 0.6000000000000001, 0.61, 0.81, 1, None])) == [
+def test_the_words_follow_landis_and_koch_for_kappa_and_krippendorff_for_alpha():
+    def words(word, values):
+        return [word(Estimate(value, -1, 1)) for value in values]
+
+    assert words(band, [-0.01, 0, 0.2, 0.21, 0.6000000000000001, 0.61, 0.81, 1]) == [
         *("poor", "slight", "slight", "fair", "moderate", "substantial"),
-        *("almost perfect", "almost perfect", "undefined"),
+        *("almost perfect", "almost perfect"),
+    ]
+    assert words(alpha_band, [0.62, 0.667, 0.799, 0.8]) == [
+        *("unreliable", "tentative", "tentative", "reliable")
     ]
 
 
@@ -265,6 +312,8 @@ def test_an_unclear_file_is_refused_with_the_cause(from_file, text, message):
         ("zapf2016_casestudy", {"kappa": "0.5625", "alpha": "0.5647", "alpha_ordinal": "0.8343"}),
         ("fleiss1971_diagnoses", {"kappa": "0.430"}),
         ("krippendorff2011_4x12", {"kappa": "0.76117", "alpha": "0.743", "alpha_ordinal": "0.815"}),
+        # From the documentation of irrCAC 0.4.4, which follows Gwet's handbook.
+        ("krippendorff2011_4x12", {"ac1": "0.77544", "raw_agreement": "0.81818"}),
         ("hayes_krippendorff2007", {"alpha": "0.4765", "alpha_ordinal": "0.7598"}),
         ("crowd_face", {"kappa": "0.4946", "alpha": "0.4949"}),
     ],

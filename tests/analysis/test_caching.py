@@ -107,12 +107,12 @@ def test_methods_wording_and_releases_show_at_once(
     def page():
         return text_of(admin_client.get(STUDY))
 
-    import_table("flat,pair,trio\n4,3,1\n4,3,1\n")
+    import_table("flat,pair,trio\n" + "4,3,1\n" * 3)
     assert "Mine" not in page()
     for ks, is_best in [("431", True), ("124", False)]:
         (path := tmp_path / "k.csv").write_text("item,k\nflat,{}\npair,{}\ntrio,{}".format(*ks))
         command("own_method", "small", "Mine", path)
-        assert "Mine" in page() and ("Mine is closest" in page()) == is_best
+        assert "Mine" in page() and ("Mine 1.00" in page()) == is_best
     command("own_method", "small", "Mine", "--remove")
     assert "Mine" not in page()
 

@@ -30,7 +30,7 @@ def test_the_page_follows_the_answers(study, admin_client, import_table):
     import_table("flat,pair,trio\n1,2,4\n")
     admin_client.post("/s/small/")
     page = text_of(admin_client.get(STUDY))
-    assert re.search(r"among themselves 3 items; moderate 0.5385 \S+ to \S+ 0.6154", page)
+    assert re.search(r"among themselves 3 items 0.5385 an interval needs 5 samples .* 0.6154", page)
     assert "started 3 finished 2" in page and "Only one respondent" not in page
 
 

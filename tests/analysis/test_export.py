@@ -35,21 +35,23 @@ def test_agreement_of_a_table_worked_by_hand(study, import_table, export):
     people = row_of(agreement, "people", "people")
     assert float(people["kappa"]) == pytest.approx(7 / 13)
     assert float(people["alpha"]) == pytest.approx(8 / 13)
-    method = row_of(agreement, "sc", "majority")  # it picks 2, 2, 3 against 1, 2, 3
+    assert "needs 3 votes" in row_of(agreement, "sc", "majority")["undefined_because"]
+    import_table("flat,pair,trio\n1,2,3\n1,2,4\n", "--add")
+    method = row_of(export("agreement"), "sc", "majority")  # it picks 2, 2, 3 against 1, 2, 3
     assert float(method["kappa"]) == pytest.approx(5 / 11)
-    assert (method["ties"], method["respondents"], method["kappa_band"]) == ("1", "2", "moderate")
+    assert (method["ties"], method["respondents"], method["samples"]) == ("1", "4", "3")
     count = len(METHODS)
     assert sum(row["subset"] == "all" for row in agreement) == count * (count + 3) / 2 + 2
 
 
 def test_an_unanswered_item_is_left_out_of_the_comparison(study, import_table, export):
-    import_table("flat,pair,trio\n,2,3\n")
+    import_table("flat,pair,trio\n" + ",2,3\n" * 3)
     method = row_of(export("agreement"), "sc", "majority")
     assert (method["items"], float(method["kappa"])) == ("2", 1)
 
 
 def test_a_high_pick_counts_as_the_last_option(study, import_table, export):
-    import_table("flat,pair,trio\n4,1,1\n")
+    import_table("flat,pair,trio\n" + "4,1,1\n" * 3)
     pick = next(row for row in export("choices") if row["method"] == "ncd")
     assert int(pick["k"]) > 4 and pick["answer"] == "4"
     # NCD says "4 or more" to all three, so one item agrees; chance is (16 + 4) / 36.
@@ -67,7 +69,8 @@ def test_unfinished_respondents_are_marked_and_count_only_on_request(study, clie
     assert method["undefined_because"] == "there are no answers"
 
     assert [row["pair"] for row in export("ratings", "--include-unfinished")] == ["2"]
-    assert row_of(export("agreement", "--include-unfinished"), "sc", "majority")["items"] == "2"
+    people = row_of(export("agreement", "--include-unfinished"), "people", "people")
+    assert people["respondents"] == "1"
 
 
 def test_labels_hide_the_order_of_arrival(study, import_table, export):

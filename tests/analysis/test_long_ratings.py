@@ -65,7 +65,7 @@ def test_a_sparse_array_is_pointed_to_the_long_form():
 def test_the_own_formula_gives_only_what_the_libraries_cannot(monkeypatch):
     equal, unequal = [[1, 2, 3], [1, 2, 2], [1, 3, 3]], [[1, 2, 3], [1, 2, 2], [None, 3, 3]]
     with monkeypatch.context() as patch:
-        patch.setattr(coefficients, "among_raters", lambda *_: [0.125] * 3)
+        patch.setattr(coefficients.AmongRaters, "values", np.full(5, 0.125))
         assert 0.125 not in (agreement(equal).kappa, agreement(unequal).alpha)
         assert agreement(unequal).kappa == 0.125
     by_library = agreement(unequal)

@@ -61,15 +61,15 @@ def rich(make_study, import_table, add_method):
     return study
 
 
-def test_the_findings_name_the_best_method_and_what_is_uncertain(
-    study, import_table, add_method, admin_client
-):
+def test_three_items_give_figures_but_no_verdict(study, import_table, add_method, admin_client):
     import_table("flat,pair,trio\n4,3,1\n4,3,1\n4,3,2\n")
     add_method("Mine", "item,k\nflat,9\npair,3\ntrio,1\n")
     page = text_of(admin_client.get(STUDY))
-    assert "Mine is closest to people: κ = 1.00" in page and "3 respondents on 3 items" in page
-    assert "The data cannot separate Mine from" in page and "and a typical person" in page
-    assert "cannot be separated" in text_of(admin_client.get(STUDY + "results/differences/"))
+    assert "No verdict yet: an interval needs 5 samples" in page and "Mine 1.00" in page
+    assert "3 respondents on 3 items" in page and "majority needs 4 votes" in page
+    assert "No verdict: an interval needs" in text_of(
+        admin_client.get(STUDY + "results/differences/")
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_what_is_undefined_says_why_and_nothing_crashes(
     [people] = [
         row for row in tables["agreement"] if row["subset"] == "all" and row["a"] == row["b"]
     ]
-    assert (people["kappa"], people["alpha_low"], people["undefined_because"]) == ("", "", reason)
+    assert people["kappa"] == people["alpha_low"] == "" and reason in people["undefined_because"]
     assert not re.search(r"\bnan\b|\binf\b|None", str([pages, tables]))
     assert all(row["undefined_because"] for row in tables["agreement"] if not row["kappa_low"])
 
@@ -149,7 +149,7 @@ def test_figures_download_as_pdf_and_png(study, command, admin_client, name):
 
 
 def test_a_methods_name_stays_text(study, import_table, add_method, admin_client, command, export):
-    import_table("flat,pair,trio\n1,2,3\n1,2,4\n")
+    import_table("flat,pair,trio\n1,2,3\n1,2,4\n1,2,3\n")
     add_method(name := "=<i>$x_1$ 50% \\a 峰")
     for url in [*PAGES, STUDY + "methods/", STUDY + "items/1/"]:
         assert "<i>" not in admin_client.get(url).text

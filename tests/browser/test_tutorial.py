@@ -43,7 +43,7 @@ def test_the_tutorial(browser, tmp_path):
         press(page, "Results", "link")
         press(page, "add simulated respondents", "link")
         press(page, "Add simulated respondents")
-        page.get_by_text("closest to simulated respondents").wait_for()
+        page.get_by_text("The 95% intervals are over samples and respondents").wait_for()
         page.reload()
         page.screenshot(path=pictures / "findings.png")
         page.get_by_role("link", name="Remove simulated").click()

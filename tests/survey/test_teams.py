@@ -39,7 +39,7 @@ def urls_of(study):
 
 
 def test_every_url_refuses_all_but_members(study, client, account, import_table):
-    import_table("flat,pair,trio\n1,2,3\n")
+    import_table("flat,pair,trio\n" + "1,2,3\n" * 3)
     study.members.add(member := account("member"), account("second"))
     urls, before = list(urls_of(study)), list(Study.objects.values())
     assert len(urls) > 20

@@ -11,7 +11,7 @@ from survey.management.table_command import KINDS, TableCommand
 
 
 class Command(TableCommand):
-    help = "Fleiss' kappa and Krippendorff's alpha, with intervals, for a table of ratings."
+    help = "Fleiss' kappa, Krippendorff's alpha and Gwet's AC1, with intervals, for any ratings."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -19,8 +19,8 @@ class Command(TableCommand):
         add("--transpose", action="store_true", help="it has a row per item, a column per rater")
         add("--order", nargs="+", metavar="LABEL", help="text labels from the lowest up")
         add_interval(parser)
-        add("--resamples", type=int, default=1000)
-        add("--seed", type=int, default=0)
+        add("--resamples", type=int, default=1000, help="of --interval items")
+        add("--seed", type=int, default=0, help="of --interval items")
         add("--json", action="store_true")
         add("--header", action=BooleanOptionalAction, help="default: worked out from the table")
         add("--ignore", nargs="*", metavar="COLUMN", help="all columns that hold no ratings")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from analysis.agreement.resampling import INTERVALS
+from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
 from analysis.study.dataset import COLLECTED
 from analysis.study.results import Results
 from survey.design import corrections
@@ -28,7 +28,7 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
     items = results.items
     families = Counter(item.recipe["family"] for item in items)
     yield (
-        f"The stimuli were histograms of {len(items)} samples "
+        f"The stimuli were {len(items)} histograms of {len(set(results.dataset.samples))} samples "
         f"({', '.join(f'{count} {family}' for family, count in families.items())}), with "
         f"{_range([len(item.values) for item in items])} values in "
         f"{_range([item.bins for item in items])} bins."
@@ -107,10 +107,11 @@ def _methods(results: Results) -> Iterator[str]:
         )
     if results.in_sample:
         yield "A method marked in-sample was made or tuned with some of these items in view."
+        yield "It is listed, but not ranked."
 
 
 def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
-    counts, resampling = results.ratings.counts.sum(axis=1), results.resampling
+    counts, found = results.ratings.counts.sum(axis=1), results.comparison
     yield from _methods(results)
     gwet = (
         ", in Gwet’s form since items had unequal numbers of answers,"
@@ -119,8 +120,9 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
     )
     ordinal = " and ordinal" * results.dataset.answers_are_counts
     yield (
-        f"Agreement is Fleiss’ κ{gwet} and Krippendorff’s nominal{ordinal} α. A tied majority "
-        f"({results.comparison.ties} of {results.ratings.items} items) went to the smaller answer. "
+        f"Agreement is Fleiss’ κ{gwet} and Krippendorff’s nominal{ordinal} α, beside raw agreement "
+        f"and Gwet’s AC1. A majority needed {LEAST_VOTES} votes, which {found.voted.items} of "
+        f"{len(results.items)} items had; a tied one ({found.ties}) went to the smaller answer. "
         f"The {results.typical} is the mean κ of one respondent with the majority of the others."
     )
     if results.ks:
@@ -128,16 +130,35 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
             "A method and each item’s majority answer were treated as two raters, and the methods "
             "were also scored against those majorities of the others."
         )
-    widened = (
-        ", widened for few items (Hesterberg 2015), with no respondent paired with their own copy; "
-        "those of methods against people, and of the typical person, are centred on their estimates"
-        if resampling.interval == "both"
-        else ""
-    )
+    yield from _uncertainty(results)
     yield (
-        f"Intervals are 95% percentile bootstraps from {resampling.resamples:,} resamples of "
-        f"{INTERVALS[resampling.interval]} (seed {resampling.seed}){widened}. Differences between "
-        "methods are paired, and not adjusted for multiple comparisons. The analysis ran in "
-        f"modesurvey {versions['modesurvey']}, with statsmodels {versions['statsmodels']} and "
-        f"krippendorff {versions['krippendorff']}."
+        f"The analysis ran in modesurvey {versions['modesurvey']}, with statsmodels "
+        f"{versions['statsmodels']} and krippendorff {versions['krippendorff']}."
     )
+
+
+def _uncertainty(results: Results) -> Iterator[str]:
+    resampling, found = results.resampling, results.comparison
+    if not resampling.other_raters:
+        way = (
+            f"percentile bootstraps from {resampling.resamples:,} resamples (seed "
+            f"{resampling.seed}), or from a jackknife for means over respondents, for differences "
+            "and where all resamples are equal"
+        )
+    else:
+        way = (
+            "from a jackknife (two-way as in Cameron, Gelbach and Miller 2011) with Student’s t, "
+            "in Wilson’s form for coefficients, and widened to the rule of three where narrower"
+        )
+    yield (
+        f"The 95% intervals are over {results.interval_over}, and need {LEAST_SAMPLES} samples; "
+        f"items with the same values count as one sample. They are {way}."
+    )
+    if results.ks and found.missing:
+        yield f"No verdict on the methods was drawn: {found.missing}."
+    elif results.ks:
+        yield (
+            "Methods are ranked by κ with the majority. Verdicts rest on paired differences, with "
+            "intervals that hold simultaneously: over all pairs of methods by Tukey’s method, and "
+            f"against chance and the {results.typical} by Bonferroni’s."
+        )

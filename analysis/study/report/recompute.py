@@ -18,8 +18,9 @@ import numpy as np
 from statsmodels.stats.inter_rater import fleiss_kappa
 
 HERE = Path(__file__).parent
-COLUMNS = ["kappa", "alpha", "alpha_ordinal"]
-UNDEFINED = np.full(3, np.nan)
+COLUMNS = ["kappa", "alpha", "alpha_ordinal", "raw_agreement", "ac1"]
+UNDEFINED = np.full(len(COLUMNS), np.nan)
+LEAST_VOTES = 3  # for a majority, and for a mean over respondents
 
 
 def read(name: str) -> list[dict[str, str]]:
@@ -34,36 +35,37 @@ def tally(ratings: Any) -> Any:
 
 
 def majority(counts: Any) -> Any:
-    return np.where(counts.any(1), counts.argmax(1) + 1, 0)
+    return np.where(counts.sum(1) >= LEAST_VOTES, counts.argmax(1) + 1, 0)
 
 
-def coefficients(ratings: Any) -> Any:
+def coefficients(ratings: Any, options: int) -> Any:
     counts = tally(ratings[:, ratings.any(0)])
     raters = counts.sum(1)
     paired, n = counts[raters > 1], raters[raters > 1]
-    if len(paired) == 0 or np.count_nonzero(counts.sum(0)) < 2:
+    if len(paired) == 0:
         return UNDEFINED
-    if np.ptp(raters) == 0:
-        kappa = fleiss_kappa(counts)
-    else:  # Gwet's form
-        observed = np.mean((paired * (paired - 1)).sum(1) / (n * (n - 1)))
-        chance = np.sum((counts / raters[:, None]).mean(0) ** 2)
-        kappa = (observed - chance) / (1 - chance)
-    if np.count_nonzero(paired.sum(0)) < 2:
-        return np.array([kappa, np.nan, np.nan])
-    nominal = krippendorff.alpha(value_counts=paired, level_of_measurement="nominal")
-    ordinal = krippendorff.alpha(value_counts=paired, level_of_measurement="ordinal")
-    return np.array([kappa, nominal, ordinal])
+    raw = np.mean((paired * (paired - 1)).sum(1) / (n * (n - 1)))
+    chance = np.sum((counts / raters[:, None]).mean(0) ** 2)
+    gwets_chance = (1 - chance) / max(1, options - 1)
+    kappa = nominal = ordinal = np.nan
+    if np.count_nonzero(counts.sum(0)) > 1:  # Gwet's form, if the numbers of raters differ
+        kappa = (raw - chance) / (1 - chance) if np.ptp(raters) else fleiss_kappa(counts)
+    if np.count_nonzero(paired.sum(0)) > 1:
+        nominal = krippendorff.alpha(value_counts=paired, level_of_measurement="nominal")
+        ordinal = krippendorff.alpha(value_counts=paired, level_of_measurement="ordinal")
+    return np.array([kappa, nominal, ordinal, raw, (raw - gwets_chance) / (1 - gwets_chance)])
 
 
-def of_two(first: Any, second: Any) -> Any:
-    return coefficients(np.array([first, second])[:, (first > 0) & (second > 0)])
+def of_two(first: Any, second: Any, options: int) -> Any:
+    return coefficients(np.array([first, second])[:, (first > 0) & (second > 0)], options)
 
 
 def mean(rows: list[Any]) -> Any:
+    """Returns the mean κ and α over the people who have something to compare."""
+    rows = [row for row in rows if not np.isnan(row[3])]
     defined = [row[:2] for row in rows if not np.isnan(row[0])]
-    enough = defined and len(defined) >= 0.75 * len(rows)
-    return np.append(np.mean(defined, 0), np.nan) if enough else UNDEFINED
+    enough = len(rows) >= LEAST_VOTES and len(defined) >= 0.75 * len(rows)
+    return np.append(np.mean(defined, 0), UNDEFINED[2:]) if enough else UNDEFINED
 
 
 def main() -> None:
@@ -71,6 +73,7 @@ def main() -> None:
     options = run["options"]
     items = read("items")
     choices = read("choices") if run["methods"] else []
+    scale = sum(bool(re.fullmatch(r"votes_\d+", title)) for title in items[0])
     column = {row["item"]: index for index, row in enumerate(items)}
     answers: dict[str, Any] = {}
     people = {}
@@ -105,18 +108,22 @@ def main() -> None:
         ratings = ratings[ratings.any(1)]
         counts = tally(ratings)
         if (a, b) == ("people", "people"):
-            found = coefficients(ratings) * [1, 1, 1 if run["answers_are_counts"] else np.nan]
+            found = coefficients(ratings, scale)
+            found = found * [1, 1, 1 if run["answers_are_counts"] else np.nan, 1, 1]
         elif a == "people":
             own_votes = (one[:, None] == np.arange(1, counts.shape[1] + 1) for one in ratings)
             others = (majority(counts - votes) for votes in own_votes)
-            found = mean(list(map(of_two, ratings, others)))
+            found = mean(
+                [of_two(one, rest, scale) for one, rest in zip(ratings, others, strict=True)]
+            )
         elif b == "people":
             pick = picks(a, "answer")
-            found = mean([of_two(pick, one) for one in ratings])
+            found = mean([of_two(pick, one, scale) for one in ratings])
         elif b == "majority":
-            found = of_two(picks(a, "answer"), majority(counts))
+            found = of_two(picks(a, "answer"), majority(counts), scale)
         else:
-            found = of_two(picks(a, "k"), picks(b, "k"))
+            first, second = picks(a, "k"), picks(b, "k")
+            found = of_two(first, second, len({*first, *second}))
         reported = [float(row[title] or "nan") for title in COLUMNS]
         same &= np.allclose(found, reported, rtol=0, atol=1e-9, equal_nan=True)
         names = (re.sub(r"^(?=[=+@-])", "'", name) for name in (row["subset"], a, b))

@@ -12,6 +12,9 @@ from analysis.study.result_options import Options
 from survey import cache
 from survey.models import Study
 
+# Raise it when a figure, an interval or a verdict changes between releases.
+STATISTICS_VERSION = 2
+
 
 def result_stamp(study: Study, options: Options) -> str:
     """Returns a text that changes with anything that results show."""
@@ -22,6 +25,7 @@ def result_stamp(study: Study, options: Options) -> str:
         list(OwnMethod.objects.filter(study=study).values_list("name", "picks", "tuned")),
         [versions_of(part) for part in PARTS],
         settings.VERSION,
+        STATISTICS_VERSION,
     ]
     return hashlib.sha256(repr(sources).encode()).hexdigest()
 

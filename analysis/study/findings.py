@@ -1,0 +1,112 @@
+"""The sentences that open a study's results: what its answers show, or what they still lack."""
+
+from collections.abc import Iterator
+
+from analysis.agreement.coefficients import band
+from analysis.agreement.least_evidence import LEAST_VOTES, SAME_MAJORITY
+from analysis.agreement.resampling import Estimate
+from analysis.study.ranking import Rank, difference
+from analysis.study.results import Results
+from generator.errors import counted, listed
+
+
+def findings(results: Results, ranks: list[Rank]) -> list[str]:
+    """Returns the sentences, the headline first."""
+    people = list(_among_people(results))
+    if not ranks:
+        return people
+    if winners := [each for each in ranks if each.rank == 1]:
+        sentences = [*_best(results, winners, ranks), _beside_a_person(results, winners[0])]
+    else:
+        sentences = [_why_no_winner(results, ranks)]
+    return [*sentences, *_not_ranked(results, ranks), *people]
+
+
+def items_and_samples(items: int, samples: int) -> str:
+    return counted(items, "item") + (f" of {counted(samples, 'sample')}" if samples < items else "")
+
+
+def _respondents(results: Results, count: int) -> str:
+    return counted(count, "simulated respondent" if results.dataset.simulated else "respondent")
+
+
+def _majority(results: Results) -> str:
+    voted = results.comparison.voted
+    return (
+        f"the majority of {_respondents(results, voted.raters)} "
+        f"on {items_and_samples(voted.items, voted.samples)}"
+    )
+
+
+def _why_no_winner(results: Results, ranks: list[Rank]) -> str:
+    if (missing := results.comparison.missing) == SAME_MAJORITY:
+        return f"No verdict: {missing}, so κ cannot tell the methods apart."
+    if missing:
+        return f"No verdict yet: {missing}."
+    if all(each.key in results.in_sample for each in ranks):
+        return "No verdict: every method is in-sample."
+    return (
+        f"No method{', unless in-sample,' * bool(results.in_sample)} is shown to agree better than "
+        f"chance with {_majority(results)}{', given how many were tried' * (len(ranks) > 1)}."
+    )
+
+
+def _best(results: Results, winners: list[Rank], ranks: list[Rank]) -> Iterator[str]:
+    best, names = winners[0], _joined([each.label for each in winners])
+    rest = [each for each in ranks if each.rank not in {None, 1}]
+    close = [each.label for each in rest if not difference(results, best, each).is_decided]
+    if len(winners) > 1:
+        claim = "tie for the highest score"
+    elif rest:
+        claim = "scores highest" if close else f"is closest to {results.who}"
+    else:
+        claim = "agrees better than chance"
+    yield f"{names} {claim}: {_brief(best.majority)} with {_majority(results)}."
+    if close:
+        yield (
+            f"The data cannot separate {best.label} from {_joined(close, 'or')}, so it does not "
+            f"show which is closest to {results.who}."
+        )
+    elif rest:
+        yield f"The data separates {best.label} from every ranked method behind it."
+
+
+def _beside_a_person(results: Results, best: Rank) -> str:
+    if best.lead.reason:
+        return f"{best.label} cannot be compared with a {results.typical} yet: {best.lead.reason}."
+    verdict = "a difference that the data cannot tell from none"
+    if best.lead.is_decided:
+        verdict = f"so it does {best.lead.word}"
+    return (
+        f"Like for like, against the majority of the other respondents, {best.label} scores "
+        f"{best.others.value:z.2f} and a {results.typical} "
+        f"{results.comparison.typical_person[0].kappa.value:z.2f}, {verdict}."
+    )
+
+
+def _not_ranked(results: Results, ranks: list[Rank]) -> Iterator[str]:
+    voted = results.comparison.voted.items
+    if voted and (tuned := [each.label for each in ranks if each.key in results.in_sample]):
+        yield f"Listed but not ranked, since made with these items in view: {_joined(tuned)}."
+    if voted and (lacking := len(results.items) - voted):
+        yield f"Left out for having under {LEAST_VOTES} votes: {counted(lacking, 'item')}."
+
+
+def _among_people(results: Results) -> Iterator[str]:
+    people, who = results.comparison.people, _respondents(results, results.ratings.raters)
+    if people.kappa.value is None:
+        yield f"Agreement among {who} is undefined: {people.kappa.reason}."
+    else:
+        word = f", which is {word}" if (word := band(people.kappa)) else ""
+        items = items_and_samples(people.items, people.samples)
+        yield f"Among the {who}, {_brief(people.kappa)} on {items}{word}."
+    yield from people.notes
+
+
+def _brief(kappa: Estimate) -> str:
+    limits = kappa.reason or f"95% interval {kappa.low:z.2f} to {kappa.high:z.2f}"
+    return f"κ\xa0=\xa0{kappa.value:z.2f} ({limits})".replace("-", "−")
+
+
+def _joined(names: list[str], word: str = "and") -> str:
+    return f"{listed(names[:-1], len(names))} {word} {names[-1]}" if names[1:] else names[0]
