@@ -13,7 +13,7 @@ from analysis.arrays import Floats
 from analysis.methods.registry import DEFAULT_METHOD, METHODS
 from analysis.methods.states import States, checked, thinned
 from analysis.methods.sweep import Sample
-from analysis.methods.valleys import valleys
+from analysis.methods.valleys import RULE, valleys
 from generator.errors import InputError, counted
 
 LEAST_DETAIL, MOST_DETAIL = 0.1, 10
@@ -94,4 +94,4 @@ def _picker(method: str, detail: float) -> Callable[[Sample], States]:
         return METHODS[method].pick
     if method != DEFAULT_METHOD:
         raise InputError(f"Only the method {DEFAULT_METHOD} can be made finer or coarser.")
-    return partial(valleys, detail=detail)
+    return partial(valleys, rule=RULE.with_detail(detail))

@@ -92,9 +92,10 @@ METHODS = {
     ),
     "valleys": Method(
         "Valleys",
-        "One more than the number of clear valleys in the values’ density",
+        "One more than the number of valleys that the smoothed histogram clearly shows",
         valleys,
         in_sample=True,
+        version=2,
     ),
     "gap": Method(
         "Gap",

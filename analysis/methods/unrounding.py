@@ -1,4 +1,6 @@
-"""Undoing rounding: tied values are spread over the interval that they stand for."""
+"""Ties: those of rounding are spread over the interval that they stand for, and copies counted."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,17 +14,50 @@ HEAP_RATIO, HEAP_EXCESS = 1.4, 5
 DWARFED = 0.2
 # As a share of the spread, the most that 0.1 + 0.2 and 0.3 may differ.
 SAME = 1e-10
+# Up to this many distinct values are groups in themselves, however often each is repeated.
+FEW = 6
+# On a grid, the lower quartile of the gaps equals their median. At random it is 0.42 of it.
+UNEVEN = 0.6
+
+
+@dataclass(frozen=True)
+class Grain:
+    step: float = 0.0
+    """The usual gap between distinct values."""
+    copies: float = 1.0
+    """How many of the values are worth one independent value."""
+
+
+def grain(ordered: Floats) -> Grain:
+    """Return how coarse sorted values are. Ties are copies unless the values lie on a grid."""
+    values, counts = _distinct(ordered)
+    if len(values) <= FEW:
+        return Grain()
+    gaps, counts = np.sort(np.diff(values)), np.sort(counts)
+    step = float(gaps[len(gaps) // 2])
+    if gaps[len(gaps) // 4] > UNEVEN * (1 + 1e-6) * step:
+        return Grain(step)
+    # A spike, such as one of zeros, says nothing about the other values.
+    counts = np.minimum(counts, counts[(len(counts) - 1) * 9 // 10])
+    # Repeats that all values share are copies. A further tie may be a copy or a true equal, so it
+    # counts by the root of Kish's design effect.
+    return Grain(step, float(np.sqrt(counts[0] * (counts @ counts) / counts.sum())))
 
 
 def unrounded(ordered: Floats) -> Floats:
     """Return the sorted values, with those that share a grid point spread evenly over its cell."""
+    values, counts = _distinct(ordered)
+    if len(values) == len(ordered):
+        return ordered
+    return np.sort(_spread(values, counts, _reach(values)))
+
+
+def _distinct(ordered: Floats) -> tuple[Floats, Ints]:
+    """Return the distinct values, and how often each occurs."""
     margin = len(ordered) // 100
     differs = np.diff(ordered) > SAME * (ordered[-1 - margin] - ordered[margin])
-    if differs.all():
-        return ordered
     edges = np.flatnonzero(np.concatenate([[True], differs, [True]]))
-    values, counts = ordered[edges[:-1]], np.diff(edges)
-    return np.sort(_spread(values, counts, _reach(values)))
+    return ordered[edges[:-1]], np.diff(edges)
 
 
 def _spread(values: Floats, counts: Ints, reach: Floats) -> Floats:

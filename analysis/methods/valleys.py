@@ -1,128 +1,143 @@
-"""The default method: states are what lies between the valleys of the values' density.
+"""The default method: states are what lies between the valleys that a histogram shows.
 
-Rounded values are first spread over their rounding step. Every run of neighbouring values then has
-a density, which counts at its lowest plausible value as a peak and at its highest as a valley. The
-values are cut at the lowest valley that lies below a peak on each side, and clearly below their
-average, and each part is cut again until no such valley is left.
+The histogram is smoothed at ten widths. A valley counts if it is deep enough to see at that width,
+parts off enough values, and is beyond chance. The width with the most valleys gives the states.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil, copysign, log, sqrt
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
-from analysis.methods.kmeans import leans_up
-from analysis.methods.states import States, binary_exponent, midway, states_between
+from analysis.arrays import Floats
+from analysis.methods.outlines import CELLS, TIE, WIDTHS, Dip, Outline, Plotted
+from analysis.methods.states import States
 from analysis.methods.sweep import Sample
-from analysis.methods.unrounding import unrounded
 
-# Chosen on the tuning part of benchmarks/corpus.py, the published items and the reference files.
-# How far a run's density is doubted, as a multiple of what chance gives the best of so many runs.
-DOUBT = 2.0
-# In log density, a valley's two peaks rise on average at least this much over √n above it, or 1.
-DEPTH = 10.0
-# A peak holds at least this many times √n values. Fewer are strays.
-LEAST_PEAK = 0.7
-# A larger sample is judged as one of this size, since its histogram looks no different.
-MOST_EVIDENCE = 10_000
-
-# The search's resolution: runs are made of slices of equal count, and grow by about 30%.
-SLICES = 192
-LENGTHS = np.unique(np.round(1.3 ** np.arange(18)).astype(np.intp))
-# Closer than this is a tie, which goes to the first, so that rounding error moves no break.
-TIE = 1e-5
+BAR = 1 / 32  # of the range, in a usual histogram
 
 
 @dataclass(frozen=True)
-class Runs:
-    """The log densities of runs, with a row for each length and a column for each first slice."""
+class Rule:
+    """What makes a valley. `python -m benchmarks.valleys_constants` sets these."""
 
-    ranks: Ints
-    """Where each slice starts among the values, and where the last ends."""
-    ends: Ints
-    peak: Floats
-    valley: Floats
-    least_depth: float
+    depth: float = 0.84
+    """A valley is at most this share of the height of its lower peak."""
+    sharp: float = BAR
+    """In a finer outline, where ties and heaps show, a valley must be so much deeper and surer."""
+    tall: float = 1 / 3
+    """Beside a peak below this share of the highest, a valley must be so much deeper."""
+    share: float = 0.02
+    """The peak holds this share of the values above its valley, which ripples do not."""
+    roots: float = 0.7
+    """It also holds this many times √n, which a few values together in a tail do not."""
+    errors: float = 2.2
+    """It stands this many standard errors above the valley."""
 
-
-def valleys(sample: Sample, detail: float = 1) -> States:
-    ordered = sample.ordered
-    unit = np.ldexp(ordered, -binary_exponent(ordered))
-    # A sample and its mirror image must face the same way, to be sliced and cut alike.
-    mirrored = leans_up(unit)
-    cuts = _cuts(-unit[::-1] if mirrored else unit, detail)
-    cuts = np.unique(len(unit) - cuts if mirrored else cuts)
-    return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
-
-
-def _cuts(ordered: Floats, detail: float) -> Ints:
-    """Return how many values lie below each break."""
-    centred = ordered - ordered[len(ordered) // 2]
-    spread = unrounded(centred)
-    runs = _runs(spread, detail)
-    found = _valleys_between(runs, 0, len(runs.ranks) - 1)
-    cuts = np.searchsorted(centred, [_floor(spread[low : high + 1]) for low, high in found])
-    return np.asarray(cuts[(cuts > 0) & (cuts < len(ordered))])
+    def with_detail(self, detail: float) -> "Rule":
+        """Return a rule that is easier in every part above 1, and harder in every part below."""
+        return Rule(
+            depth=self.depth ** (1 / detail),
+            sharp=self.sharp / detail,
+            tall=self.tall / detail,
+            share=self.share / detail,
+            roots=self.roots / sqrt(detail),
+            errors=self.errors / sqrt(detail),
+        )
 
 
-def _runs(values: Floats, detail: float) -> Runs:
-    slices = min(SLICES, len(values) - 1)
-    ranks = np.arange(slices + 1) * (len(values) - 1) // max(slices, 1)
-    n = min(len(values), MOST_EVIDENCE)
-    fewest_gaps = max(1, LEAST_PEAK * n**0.5 - 1)
-    lengths = np.append(LENGTHS, int(np.ceil(fewest_gaps * slices / max(n - 1, 1))) or 1)
-    ends = np.arange(slices) + lengths[:, None]
-    last = np.minimum(ends, slices)
-    gaps = (ranks[last] - ranks[:-1]) * (n / len(values))
-    widths = values[ranks][last] - values[ranks[:-1]]
-
-    density = np.log(gaps) - np.log(np.maximum(widths, np.finfo(float).tiny))
-    # The best of r runs stands out by about √(2 ln r) standard errors. Halves are not doubted.
-    luck = np.sqrt(2 * np.log(n / gaps)) - np.sqrt(2 * np.log(2))
-    doubt = DOUBT / detail * np.maximum(luck, 0) / np.sqrt(gaps)
-    # On the scale of square roots, which holds down to one gap: that is what an empty valley is.
-    highest = density + 2 * np.log1p(doubt / 2)
-    return Runs(
-        ranks,
-        ends,
-        peak=np.where(gaps >= fewest_gaps, density - doubt, -np.inf),
-        valley=np.where(widths > 0, highest, np.inf),
-        least_depth=min(DEPTH / n**0.5, 1),
-    )
+RULE = Rule()
 
 
-def _valleys_between(runs: Runs, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Yield the first and last rank of each valley among these slices."""
-    if stop - start < 3:
-        return
-    part = np.s_[:, start:stop]
-    valley = runs.valley[part]
-    peak = np.where(runs.ends[part] <= stop, runs.peak[part], -np.inf)
-    ends = np.minimum(runs.ends[part], stop) - start
-    before, after = _highest_beside(peak, ends)
-    real = valley < np.minimum(np.minimum(before, after), (before + after) / 2 - runs.least_depth)
-    if real.any():
-        lowest = real & (valley <= valley[real].min() + TIE)
-        row, column = divmod(int(lowest.argmax()), stop - start)
-        first, last = start + column, start + ends[row, column]
-        yield from _valleys_between(runs, start, first)
-        yield runs.ranks[first], runs.ranks[last]
-        yield from _valleys_between(runs, last, stop)
+def valleys(sample: Sample, rule: Rule = RULE) -> States:
+    plotted = Plotted(sample.ordered)
+    outline, found = _fullest(plotted, rule)
+    # A floor must end before the next peak, however low that is.
+    rise = min((each.top - each.bottom for each in found), default=0) / 3
+    return plotted.states([_break(plotted.places, outline, each, rise) for each in found])
 
 
-def _highest_beside(peak: Floats, ends: Ints) -> tuple[Floats, Floats]:
-    """Return, for each run, the highest peak wholly before it and the highest wholly after it."""
-    ending = np.full(peak.shape[1] + 1, -np.inf)
-    np.maximum.at(ending, ends.ravel(), peak.ravel())
-    starting = np.append(peak.max(axis=0), -np.inf)
-    return np.maximum.accumulate(ending)[:-1], np.maximum.accumulate(starting[::-1])[::-1][ends]
+def density(sample: Sample) -> tuple[Floats, Floats]:
+    """Return the outline that gave the states: positions in the values' units, and heights."""
+    plotted = Plotted(sample.ordered)
+    return plotted.curve(_fullest(plotted, RULE)[0])
 
 
-def _floor(valley: Floats) -> float:
-    """Return the middle of a valley, or of the empty stretch that makes up much of it."""
-    gaps, width = np.diff(valley), valley[-1] - valley[0]
-    widest = int(np.argmax(gaps >= gaps.max() * (1 - TIE)))
-    if gaps[widest] > (1 / 4 + TIE) * width:
-        return float(valley[widest] + gaps[widest] / 2)
-    return float(valley[0] + width * (1 / 2 + TIE))
+def _fullest(plotted: Plotted, rule: Rule) -> tuple[Outline, list[Dip]]:
+    """Return the outline with the most valleys, and those. Of equals, the nearest to a bar wins."""
+    outlines = sorted(plotted.outlines(), key=lambda each: abs(log(each.width / BAR) - TIE))
+    best: tuple[Outline, list[Dip]] = outlines[0], []
+    for outline in outlines:
+        sharpness = min(outline.width / rule.sharp, 1)
+        found = _deep(outline, rule, sharpness)
+        if len(found) > len(best[1]):
+            found = _beyond_chance(outline, rule, sharpness, _large(outline, rule, found))
+            best = max(best, (outline, found), key=lambda pair: len(pair[1]))
+    return best
+
+
+def _deep(outline: Outline, rule: Rule, sharpness: float) -> list[Dip]:
+    """Return the dips that are deep enough to see, and lie surely below their lower peak."""
+    tall, cells = rule.tall * outline.heights.max(), outline.exposures
+    return [
+        dip
+        for dip in outline.dips(rule.depth * sharpness)
+        if dip.bottom <= dip.top * rule.depth * sharpness * dip.top / tall
+        and _errors(dip.top, cells[dip.peak], dip.bottom, cells[dip.floor]) >= rule.errors
+    ]
+
+
+def _large(outline: Outline, rule: Rule, dips: list[Dip]) -> list[Dip]:
+    """Return the dips whose lower peak holds enough values above them."""
+    n = outline.counts.sum()
+    least = max(rule.share * n, rule.roots * sqrt(n))
+    return [
+        dip
+        for dip in dips
+        if (outline.heights[outline.stretch(dip.peak, dip.bottom)] - dip.bottom).sum() >= least
+    ]
+
+
+def _beyond_chance(outline: Outline, rule: Rule, sharpness: float, dips: list[Dip]) -> list[Dip]:
+    """Return the dips that lie too far below both sides for luck.
+
+    A finer outline has more places to be lucky in, and asks for more. As in Benjamini and
+    Hochberg's procedure, dips that are found together share that cost.
+    """
+    found = sorted((sharpness * _errors_below_both_sides(outline, dip), dip) for dip in dips)
+    places = WIDTHS[0] / outline.width
+    while found and found[0][0] < rule.errors + max(log(places / len(found)), 0):
+        del found[0]
+    return [dip for _, dip in found]
+
+
+def _errors_below_both_sides(outline: Outline, dip: Dip) -> float:
+    """Return how clearly the cells in a dip's lower half hold fewer values than those beside it."""
+    level = (dip.top + dip.bottom) / 2
+    low = outline.stretch(dip.floor, level)
+    start, stop = outline.stretch(low.start - 1, level).start, outline.stretch(low.stop, level).stop
+    inside, cells = outline.counts[low].sum(), low.stop - low.start
+    beside, cells_beside = outline.counts[start:stop].sum() - inside, stop - start - cells
+    return _errors(beside / cells_beside, cells_beside, inside / cells, cells)
+
+
+def _errors(high: float, high_cells: float, low: float, low_cells: float) -> float:
+    """Return the signed root of the likelihood ratio for two Poisson rates. It holds down to 0."""
+    pooled = (high * high_cells + low * low_cells) / (high_cells + low_cells)
+    parts = (high, high_cells), (low, low_cells)
+    ratio = sum(rate * cells * log(rate / pooled) for rate, cells in parts if rate > 0)
+    return copysign(sqrt(max(2 * ratio, 0)), high - low)
+
+
+def _break(places: Floats, outline: Outline, dip: Dip, rise: float) -> float:
+    """Return the middle of the sparsest run of values on a valley's floor.
+
+    The shallower the valley, the longer the run. In an empty one it is a single gap.
+    """
+    cells = outline.stretch(dip.floor, dip.bottom + rise)
+    ends = np.array([cells.start, cells.stop]) / CELLS + TIE
+    edges = np.concatenate([ends[:1], places[slice(*places.searchsorted(ends))], ends[1:]])
+    run = ceil((len(edges) - 1) * dip.bottom / dip.top) or 1
+    widths = edges[run:] - edges[:-run]
+    widest = int(np.argmax(widths >= widths.max() * (1 - TIE)))
+    return float(edges[widest] + widths[widest] / 2 + TIE)
