@@ -24,12 +24,12 @@ def mixed(make_study, import_table):
     return study
 
 
-@pytest.mark.parametrize("path", ["", "results/items/", "items/2/", "methods/", "manage/"])
+@pytest.mark.parametrize("path", ["", "results/items/", "items/2/", "methods/", "import/"])
 def test_every_link_to_results_keeps_it(mixed, admin_client, path):
     page = html.unescape(admin_client.get(STUDY + path + BOTH).text)
     links = re.findall(rf'<a [^>]*href="{STUDY}([^"]*)"[^>]*>([^<]*)', page)
     # These show no answers.
-    others = r"(design|preview|share|picture|delete|simulate)|items/\d/\w+\.p|stimuli.csv$"
+    others = r"(design|preview|picture|delete|simulate)|items/\d/\w+\.p|stimuli.csv$"
     lost = {text for link, text in links if BOTH not in link and not re.match(others, link)}
     assert len(links) > 5 and lost <= {"count finished ones only", "leave them out"}
 
