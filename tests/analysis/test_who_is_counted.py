@@ -24,7 +24,7 @@ def mixed(make_study, import_table):
     return study
 
 
-@pytest.mark.parametrize("path", ["", "results/items/", "items/2/", "methods/", "import/"])
+@pytest.mark.parametrize("path", ["", "results/items/", "items/2/", "methods/", "manage/"])
 def test_every_link_to_results_keeps_it(mixed, admin_client, path):
     page = html.unescape(admin_client.get(STUDY + path + BOTH).text)
     links = re.findall(rf'<a [^>]*href="{STUDY}([^"]*)"[^>]*>([^<]*)', page)
