@@ -19,10 +19,10 @@ from analysis.methods.baselines import (
 from analysis.methods.kde import MOST_SMOOTHED, kde, kde_reason
 from analysis.methods.kolonin import DIP_P, SC_THRESHOLD, score_reason
 from analysis.methods.mode_tests import ALPHA, MOST_TESTED, excess_mass, silverman
-from analysis.methods.reasons import Reason
+from analysis.methods.reasons import Reason, density_along
 from analysis.methods.states import States
 from analysis.methods.sweep import Sample
-from analysis.methods.valleys import valleys
+from analysis.methods.valleys import density, valleys
 
 DEFAULT_METHOD = "valleys"
 
@@ -94,6 +94,9 @@ METHODS = {
         "Valleys",
         "One more than the number of valleys that the smoothed histogram clearly shows",
         valleys,
+        lambda sample: density_along(
+            *density(sample), "Of the smoothings, this has the most clear valleys (dashed)."
+        ),
         in_sample=True,
         version=2,
     ),

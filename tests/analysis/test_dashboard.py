@@ -41,9 +41,7 @@ def test_an_item_shows_votes_picks_and_figures(study, admin_client, import_table
     assert "3 2 4 or more 1 Majority: 3" in page and "SC picks K = 3" in page
     assert "p < 0.0001" in page
     urls = re.findall(r'<img src="(.+?)"', response.text)
-    assert urls == [
-        f"{STUDY}items/3/{name}.svg" for name in ("centers", *METHODS) if name != "valleys"
-    ]
+    assert urls == [f"{STUDY}items/3/{name}.svg" for name in ("centers", *METHODS)]
     figures = [admin_client.get(url).text for url in (*urls[:2], *urls[-2:])]
     assert len(set(figures)) == 4
     assert all(ElementTree.fromstring(figure).tag.endswith("svg") for figure in figures)

@@ -42,7 +42,7 @@ def test_each_reason_leads_to_its_pick(sign):
     values = sign * np.random.default_rng(0).normal(np.repeat([100, 112], [150, 50]))
     _, analysis = analysed(values)
     reasons = analysis.reasons
-    assert list(reasons) == [key for key in METHODS if key != "valleys"]
+    assert list(reasons) == list(METHODS)
     best = dict.fromkeys(["sc", "sc_plus", "sc_dip", "contrast", "gap"], np.argmax)
     best |= dict.fromkeys(["ncd", "ncdc", "gmm_bic"], np.argmin)
     best |= dict.fromkeys(["silverman", "excess_mass"], lambda ps: np.argmax(np.array(ps) >= 0.05))
