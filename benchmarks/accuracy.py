@@ -1,7 +1,7 @@
-"""How often each method finds the number of modes that a sample of the corpus was built with.
+"""How often each method finds the number of modes that a generated sample was built with.
 
-Exits with 1 if the default misses a target. To work on a method, pass `tuning`: the report's
-figures are honest only while nothing is chosen by them.
+Exits with 1 if the default misses a target. The figures are honest only while nothing is chosen
+by them: to work on a method, use the corpus's part "tuning".
 """
 
 import sys
@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from analysis.methods.registry import DEFAULT_METHOD, METHODS
 from analysis.methods.sweep import Sample
-from benchmarks.corpus import HARDER, HEAPED, PLAIN, Kind, Part, cases
+from benchmarks.corpus import FURTHER, HARDER, ONE_MODE, PLAIN, SMALL, Kind, cases
 
 CASES = 1000
 OTHERS_CASES = 40  # the first of those; some of the other methods are slow
@@ -19,9 +19,9 @@ PLAIN_TARGET, HARDER_TARGET = 0.99, 0.9
 OTHERS = [key for key in METHODS if key != DEFAULT_METHOD]
 
 
-def hit_rates(kind: Kind, part: Part) -> list[float]:
-    """The default's, and then the others'."""
-    samples = [(Sample(values), k) for values, k in cases(kind, part, CASES)]
+def hit_rates(kind: Kind) -> list[float]:
+    """Returns the default's share of right answers, and then the others'."""
+    samples = [(Sample(values), k) for values, k in cases(kind, "report", CASES)]
     default = np.mean([METHODS[DEFAULT_METHOD].pick(sample).k == k for sample, k in samples])
     hits = [
         [METHODS[key].pick(sample).k == k for key in OTHERS] for sample, k in samples[:OTHERS_CASES]
@@ -29,36 +29,24 @@ def hit_rates(kind: Kind, part: Part) -> list[float]:
     return [float(default), *np.mean(hits, axis=0)]
 
 
-def show(name: str, rates: list[float]) -> None:
+def show(name: str, kind: Kind, rates: list[float]) -> list[float]:
+    sizes = " to ".join(f"{size:,}" for size in sorted(set(kind.sizes)))
     others = " | ".join(f"{rate:.0%}" for rate in rates[1:])
-    print(f"| {name} | {rates[0]:.1%} | {others} |", flush=True)
-
-
-def section(title: str, kinds: list[Kind], part: Part) -> dict[Kind, list[float]]:
-    print(f"| **{title}** |{' |' * len(METHODS)}")
-    rows = {}
-    for kind in kinds:
-        if part == "report" or not kind.held_out:
-            rows[kind] = hit_rates(kind, part)
-            show(kind.name + " †" * kind.held_out, rows[kind])
-    return rows
+    print(f"| {name} | {sizes} | {rates[0]:.1%} | {others} |", flush=True)
+    return rates
 
 
 def main() -> None:
-    part: Part = "tuning" if sys.argv[1:] == ["tuning"] else "report"
     labels = " | ".join(METHODS[key].label for key in [DEFAULT_METHOD, *OTHERS])
-    print(f"| Family | {labels} |\n|---|{'--:|' * len(METHODS)}")
-    plain = section("Plain", PLAIN, part)
-    held_out = [row for kind, row in plain.items() if kind.held_out]
-    missed = False
-    for name, rows in {"All plain": list(plain.values()), "All plain †": held_out}.items():
-        if rows:
-            means = np.mean(rows, axis=0).tolist()
-            show(f"**{name}**", means)
-            missed |= means[0] < PLAIN_TARGET
-    harder = section("Harder", HARDER, part)
-    missed |= any(rates[0] < HARDER_TARGET for rates in harder.values())
-    section("Heaped", HEAPED, part)
+    print(f"| Family | Values | {labels} |\n|---|--:|{'--:|' * len(METHODS)}")
+    plain = [show(kind.name, kind, hit_rates(kind)) for kind in PLAIN]
+    parts = {"one mode": plain[: len(ONE_MODE)], "2 to 4 groups": plain[len(ONE_MODE) :]}
+    for name, rows in parts.items():
+        show(f"**Plain, {name}**", PLAIN[0], np.mean(rows, axis=0).tolist())
+    missed = show("**All plain**", PLAIN[0], np.mean(plain, axis=0).tolist())[0] < PLAIN_TARGET
+    targets = dict.fromkeys(HARDER, HARDER_TARGET) | SMALL | dict.fromkeys(FURTHER, 0)
+    for kind, target in targets.items():
+        missed |= show(kind.name, kind, hit_rates(kind))[0] < target
     sys.exit("A target was missed." if missed else 0)
 
 

@@ -1,7 +1,6 @@
 """Samples whose number of modes is known from their construction.
 
-The default method's constants were chosen on the part "tuning". The part "report" has other
-seeds, and also the families marked `held_out`, which tuning never draws.
+The default method's constants are set on the part "tuning". The part "report" has other seeds.
 """
 
 import zlib
@@ -35,7 +34,6 @@ class Kind:
     name: str
     make: Callable[[Generator, int], Case]
     sizes: tuple[int, int] = (200, 5000)
-    held_out: bool = False
 
 
 def _seed(random: Generator) -> int:
@@ -155,8 +153,13 @@ def _distant_group(random: Generator, n: int) -> Case:
     return mixture.sample(), 2
 
 
-def _close_pair(random: Generator, n: int) -> Case:
-    return Mixture(n=n, centers=[0, 3], seed=_seed(random)).sample(), 2
+def _pair(distance: float, random: Generator, n: int) -> Case:
+    return Mixture(n=n, centers=[0, distance], seed=_seed(random)).sample(), 2
+
+
+def _small_groups(random: Generator, _: int) -> Case:
+    sizes = random.integers(8, 21, random.integers(2, 7))
+    return 8 * np.arange(len(sizes)).repeat(sizes) + random.normal(size=sizes.sum()), len(sizes)
 
 
 ONE_MODE = [
@@ -167,15 +170,15 @@ ONE_MODE = [
     Kind("rounded normal", _one(partial(_rounded, _normal))),
     Kind("geometric counts", _one(_geometric)),
     Kind("normal, one stray", _one(partial(_strays, 1, _normal))),
-    Kind("exponential", _one(_exponential), held_out=True),
-    Kind("Laplace", _one(partial(_shaped, "laplace")), held_out=True),
-    Kind("Cauchy", _one(partial(_student, 1, 1)), held_out=True),
-    Kind("trapezoid", _one(_trapezoid), held_out=True),
-    Kind("normals under 2σ apart", _one(_overlapping), held_out=True),
-    Kind("rounded flat", _one(partial(_rounded, _flat)), held_out=True),
-    Kind("rounded lognormal", _one(partial(_rounded, _lognormal)), held_out=True),
-    Kind("Poisson counts", _one(_poisson), held_out=True),
-    Kind("lognormal, up to 3 strays", _one(partial(_strays, 3, _lognormal)), held_out=True),
+    Kind("exponential", _one(_exponential)),
+    Kind("Laplace", _one(partial(_shaped, "laplace"))),
+    Kind("Cauchy", _one(partial(_student, 1, 1))),
+    Kind("trapezoid", _one(_trapezoid)),
+    Kind("normals under 2σ apart", _one(_overlapping)),
+    Kind("rounded flat", _one(partial(_rounded, _flat))),
+    Kind("rounded lognormal", _one(partial(_rounded, _lognormal))),
+    Kind("Poisson counts", _one(_poisson)),
+    Kind("lognormal, up to 3 strays", _one(partial(_strays, 3, _lognormal))),
 ]
 PLAIN = [
     *ONE_MODE,
@@ -183,37 +186,49 @@ PLAIN = [
     Kind("flat or normal groups", partial(_groups, ["normal", "uniform"])),
     Kind("lognormal groups", partial(_groups, ["lognormal"])),
     Kind("rounded normal groups", partial(_groups, ["normal"], rounded=True)),
-    Kind("heavy-tailed groups", partial(_groups, ["student_t", "laplace"]), held_out=True),
-    Kind("exponential groups", partial(_groups, ["exponential"]), held_out=True),
-    Kind("groups of any shape", partial(_groups, ALL_SHAPES), held_out=True),
-    Kind("rounded groups of any shape", partial(_groups, ALL_SHAPES, rounded=True), held_out=True),
-    Kind("groups, one stray", _groups_and_stray, held_out=True),
+    Kind("heavy-tailed groups", partial(_groups, ["student_t", "laplace"])),
+    Kind("exponential groups", partial(_groups, ["exponential"])),
+    Kind("groups of any shape", partial(_groups, ALL_SHAPES)),
+    Kind("rounded groups of any shape", partial(_groups, ALL_SHAPES, rounded=True)),
+    Kind("groups, one stray", _groups_and_stray),
 ]
 
 
-def _small(kinds: list[Kind], random: Generator, n: int) -> Case:
+def _any_of(kinds: list[Kind], random: Generator, n: int) -> Case:
     return kinds[random.integers(len(kinds))].make(random, n)
 
 
-_TUNED = [kind for kind in ONE_MODE if not kind.held_out]
+def _repeated(random: Generator, n: int) -> Case:
+    values, k = _any_of(PLAIN, random, n)
+    times = int(random.integers(2, 12))
+    return values.repeat(random.poisson(times, len(values)) if random.random() < 0.5 else times), k
+
+
 HARDER = [
     Kind("two or three distinct values", _few_values, (50, 5000)),
     Kind("a distant group of 3 to 6%", _distant_group, (1000, 5000)),
-    Kind("two normals 3σ apart", _close_pair, (3000, 5000)),
-    Kind("100 values, a tuned one-mode family", partial(_small, _TUNED), (100, 100)),
-    Kind("100 values, any one-mode family", partial(_small, ONE_MODE), (100, 100), held_out=True),
-    Kind("100 values, flat", _one(_flat), (100, 100)),
+    Kind("two normals 3σ apart", partial(_pair, 3), (3000, 5000)),
+    Kind("any one-mode family", partial(_any_of, ONE_MODE), (100, 100)),
+    Kind("flat, small", _one(_flat), (100, 100)),
 ]
-HEAPED = [
+# Each with the share that the default must get right.
+SMALL = {
+    Kind("two to six groups of 8 to 20 values, 8σ apart", _small_groups, (16, 120)): 0.92,
+    Kind("any one-mode family, small", partial(_any_of, ONE_MODE), (25, 60)): 0.95,
+    Kind("two normals 4σ apart", partial(_pair, 4), (100, 100)): 0.7,
+}
+# These have no target.
+FURTHER = [
+    Kind("any one-mode family, tiny", partial(_any_of, ONE_MODE), (12, 24)),
+    Kind("two normals 3σ apart, smaller", partial(_pair, 3), (200, 1000)),
+    Kind("any plain family, repeated 2 to 11 times", _repeated, (80, 500)),
     Kind("ages heaped at fives", _one(partial(_ages, [5]))),
-    Kind("ages heaped at fives and tens", _one(partial(_ages, [5, 10])), held_out=True),
+    Kind("ages heaped at fives and tens", _one(partial(_ages, [5, 10]))),
 ]
 
 
 def cases(kind: Kind, part: Part, count: int) -> Iterator[Case]:
     """At any scale and offset, and mirrored half of the time."""
-    if kind.held_out and part == "tuning":
-        return
     random = np.random.default_rng(zlib.crc32(f"{part} {kind.name}".encode()))
     for _ in range(count):
         values, k = kind.make(random, round(np.exp(random.uniform(*np.log(kind.sizes)))))

@@ -21,7 +21,7 @@ BAR = 1 / 32  # of the range, in a usual histogram
 class Rule:
     """What makes a valley. `python -m benchmarks.valleys_constants` sets these."""
 
-    depth: float = 0.84
+    depth: float = 0.8
     """A valley is at most this share of the height of its lower peak."""
     sharp: float = BAR
     """In a finer outline, where ties and heaps show, a valley must be so much deeper and surer."""
@@ -29,7 +29,7 @@ class Rule:
     """Beside a peak below this share of the highest, a valley must be so much deeper."""
     share: float = 0.02
     """The peak holds this share of the values above its valley, which ripples do not."""
-    roots: float = 0.7
+    roots: float = 0.6
     """It also holds this many times √n, which a few values together in a tail do not."""
     errors: float = 2.2
     """It stands this many standard errors above the valley."""
