@@ -20,7 +20,7 @@ from benchmarks.labelled_columns import Labelled, classic_columns, published_ite
 from benchmarks.real_columns import ONE_TARGET, SEVERAL_TARGET
 
 VALUES = {
-    "depth": (0.7, 0.8, 0.9),
+    "depth": (3 / 4, 5 / 6, 9 / 10),
     "sharp": (1 / 45, 1 / 32, 1 / 23),
     "tall": (1 / 6, 1 / 3, 1 / 2),
     "share": (0.01, 0.02, 0.04),

@@ -21,7 +21,7 @@ BAR = 1 / 32  # of the range, in a usual histogram
 class Rule:
     """What makes a valley. `python -m benchmarks.valleys_constants` sets these."""
 
-    depth: float = 0.8
+    depth: float = 5 / 6
     """A valley is at most this share of the height of its lower peak."""
     sharp: float = BAR
     """In a finer outline, where ties and heaps show, a valley must be so much deeper and surer."""

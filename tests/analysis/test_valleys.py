@@ -1,9 +1,13 @@
 import numpy as np
-import pandas as pd
 import pytest
-from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+from sklearn.datasets import load_diabetes
+from statsmodels.datasets import fair
 
 from analysis.methods import sweep
+from analysis.methods.sweep import Sample
+from analysis.methods.valleys import density, valleys
+from benchmarks.labelled_columns import classic_columns, published_items, real_columns
+from benchmarks.real_columns import kappa, scores
 from generator.families import Blobs
 from modesurvey import quantify
 
@@ -87,29 +91,84 @@ def test_a_break_lies_in_the_valley_and_not_halfway_between_the_centres():
     assert quantify(blocks).sizes == (3000, 1000)
 
 
+@pytest.mark.parametrize(
+    ("draw", "k", "least"),
+    [
+        (lambda r: np.arange(0, 40, 8).repeat(10) + r.normal(size=50), 5, 36),
+        (lambda r: np.arange(0, 90, 30).repeat(4) + r.normal(size=12), 3, 36),
+        (lambda r: groups(r, 100, 0, 4), 2, 26),
+        (lambda r: r.normal(size=30), 1, 36),
+        (lambda r: r.normal(size=150).repeat(10), 1, 36),
+    ],
+    ids=["five of ten", "three of four", "a pair", "one small group", "repeated rows"],
+)
+def test_small_samples_are_mostly_right(draw, k, least):
+    random = np.random.default_rng(0)
+    assert sum(quantify(draw(random)).k == k for _ in range(40)) >= least
+
+
+def test_ties_and_heaps_of_real_columns_make_no_states():
+    assert quantify(fair.load_pandas().data["affairs"]).k <= 2  # the zeros may be one
+    assert quantify(load_diabetes(as_frame=True).data["s4"]).k == 1
+
+
+def test_more_detail_never_gives_fewer_states():
+    random = np.random.default_rng(0)
+    for draw, _ in SHAPES.values():
+        values = draw(random, 300)
+        ks = [quantify(values, detail=detail).k for detail in (0.1, 0.5, 1, 2, 10)]
+        assert ks == sorted(ks)
+    nested = groups(random, 1000, 0, 3.5, 14, 17.5)
+    assert [quantify(nested, detail=detail).k for detail in (0.3, 2)] == [2, 4]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"detail": 0}, "0.1 to 10"),
+        ({"detail": "2"}, "0.1"),
+        ({"detail": 2, "method": "sc"}, "Only"),
+    ],
+)
+def test_a_detail_that_cannot_apply_is_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        quantify([1, 2, 3], **options)
+
+
+def test_firmness_tells_a_plain_case_from_a_close_one():
+    random = np.random.default_rng(0)
+    plain, close = groups(random, 400, 0, 12), groups(random, 400, 0, 3)
+    assert quantify(plain).firmness.share >= 0.9
+    result = quantify(close)
+    firmness = result.firmness
+    assert {result.k, firmness.runner_up} == {1, 2} and firmness.runner_up_share > 0.15
+    assert f"; {firmness.runner_up} in {firmness.runner_up_share:.0%} of" in str(firmness)
+    assert quantify(7 * random.permutation(close) - 3).firmness == firmness
+    assert str(quantify([0, 1] * 50).firmness) == "2 states in every resample"
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_outline_is_in_the_values_own_units(sign):
+    values = sign * 1000 * groups(np.random.default_rng(0), 2000, 50, 60, p=[0.8, 0.2])
+    positions, heights = density(Sample(values))
+    assert (np.diff(positions) > 0).all()
+    assert positions[heights.argmax()] == pytest.approx(sign * 50_000, abs=300)
+
+
+def test_it_is_right_on_model_labelled_real_columns_in_sample(shared):
+    one, several, far_off = scores(valleys, real_columns())
+    assert one >= 0.96 and several >= 0.95 and far_off <= 1
+
+
 def test_it_needs_no_sweep(monkeypatch):
     monkeypatch.delattr(sweep, "sweep")
     assert quantify([1, 2, 3, 101, 102, 103]).breaks == (52,)
 
 
 def test_it_agrees_with_the_published_majority_in_sample(shared):
-    stimuli = pd.read_csv(shared / "published-study/stimuli.csv").groupby("item")["value"]
-    majority = pd.read_csv(shared / "published-study/choices.csv").set_index("item")["majority"]
-    pairs = [(min(quantify(values).k, 4), majority[item]) for item, values in stimuli]
-    assert len(pairs) == 20 and fleiss_kappa(aggregate_raters(pairs)[0]) >= 0.92
+    assert kappa(valleys, published_items()) >= 0.92
 
 
-@pytest.mark.parametrize(
-    ("name", "column", "k"),
-    [
-        ("acidity", 0, 2),
-        ("faithful_eruptions", 0, 2),
-        ("faithful_waiting", 0, 2),
-        ("iris_petal_length", 0, 2),
-        ("iris_sepal_width", 0, 1),
-        ("penguins_full_with_NA", 4, 2),
-    ],
-)
-def test_it_gives_the_published_number_of_modes(shared, name, column, k):
-    table = pd.read_csv(shared / f"reference/modality/{name}.csv")
-    assert quantify(table.iloc[:, column].dropna()).k == k
+def test_it_gives_the_published_numbers_of_modes(shared):
+    columns = classic_columns()
+    assert [valleys(each.sample).k for each in columns] == [each.most for each in columns]
