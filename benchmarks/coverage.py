@@ -19,6 +19,7 @@ LEAST, MOST, WIDEST, TRIALS = 0.92, 0.98, 1.25, 1000
 POPULATIONS: dict[str, Population] = {
     "moderate": Skilled(0.45, 0.88),
     "high": Skilled(0.15, 0.96),
+    "alike": Skilled(0.3, 0.999),
     "leaning": Leaning(0.15, 0.3),
 }
 PLANS = [

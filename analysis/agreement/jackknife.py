@@ -17,6 +17,10 @@ from analysis.agreement.least_evidence import LEAST_VOTES
 from analysis.agreement.ratings import Ratings
 from analysis.arrays import Floats, Ints
 
+# With only the 2 degrees of freedom of three raters, chance differences between them made
+# simulated intervals up to a quarter wider, and hardly more often right.
+LEAST_RATER_FREEDOM = 6
+
 Terms = Callable[[Floats, Ints], Floats]
 """It takes some items' counts and their indices, and returns terms that add up over items."""
 Figures = Callable[[Floats], Floats]
@@ -66,6 +70,12 @@ class Jackknife:
         error, freedom = self._errors
         return np.asarray(special.stdtrit(freedom, 1 - tail) * error)
 
+    def lopsided(self, tail: float) -> Floats:
+        """Return how far the samples' skew moves both limits, by Edgeworth's first term."""
+        moves, t = self.by_sample, special.stdtrit(self._errors[1], 1 - tail)
+        skew = -(moves**3).sum(axis=0) / (_squares(moves) + NEGLIGIBLE)
+        return np.asarray(skew * (2 * t**2 + 1) / 6)
+
     @cached_property
     def _errors(self) -> tuple[Floats, Floats]:
         """The standard errors, and their degrees of freedom."""
@@ -82,7 +92,8 @@ class Jackknife:
                 )
             )
             shared = np.maximum(by_rater - by_both, 0)
-            variance, doubt = variance + shared, doubt + shared * by_rater / (raters - 1)
+            variance = variance + shared
+            doubt = doubt + shared * by_rater / max(raters - 1, LEAST_RATER_FREEDOM)
         # These degrees of freedom are Satterthwaite's, with the raters' part as unsure as the
         # larger sum that it is taken from. They cannot be fewer than those of either part.
         fewest = max(1, min(samples, raters) - 1)

@@ -22,9 +22,7 @@ NEEDS_OTHERS = f"the others’ majority needs {LEAST_VOTES + 1} votes on each it
 NEEDS_RESPONDENTS = f"a mean needs {LEAST_VOTES} respondents"
 NEEDS_SAMPLES = f"an interval needs {LEAST_SAMPLES} samples"
 NEEDS_ITEMS = f"an interval needs {LEAST_SAMPLES} items with two ratings"
-TWO_RATERS = (
-    f"The intervals hold for these two raters only. To allow for others they need {LEAST_VOTES}."
-)
+TWO_RATERS = f"The intervals hold for these two raters only. Wider claims need {LEAST_VOTES}."
 
 
 def majority(counts: Numbers) -> Ints:

@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from analysis.agreement.batched import NEGLIGIBLE, unlike_by_chance
@@ -14,11 +15,12 @@ TAIL = 0.025
 
 
 def coefficient_limits(
-    values: Floats, jackknife: Jackknife, margins: Floats, votes: float, tail: float = TAIL
+    values: Floats, jackknife: Jackknife, margins: Floats, votes: ArrayLike, tail: float = TAIL
 ) -> Floats:
     """Return the limits of COEFFICIENTS, or of the first of them, on the last axis of `values`.
 
-    `margins` counts the ratings in each category, and `votes` is their mean number on an item.
+    `margins` counts the ratings in each category, and `votes` is how many an item's score
+    rests on.
     """
     chance, used = np.maximum(unlike_by_chance(margins), NEGLIGIBLE), values.shape[-1]
     # Each coefficient is 1, less the share of differing pairs over its scale. Ordinal α has no
@@ -30,17 +32,18 @@ def coefficient_limits(
     low, high = _wilson(share, (jackknife.margin(tail) * scale) ** 2 / spread)
 
     # On a hard sample many raters do no better than chance or a coin, and two always differ.
-    hardest = 1 - (1 - np.maximum(chance, 0.5)) * (1 - 1 / max(1, votes - 1))
+    hardest = 1 - (1 - np.maximum(chance, 0.5)) * (1 - 1 / np.maximum(1, np.subtract(votes, 1)))
     worst = 1 - hardest[..., None] / np.stack([chance, chance, chance, ones, of_ac1][:used], -1)
     limits = _with_unseen(values, 1 - high / scale, 1 - low / scale, worst, jackknife, tail)
     return np.maximum(limits, np.minimum(values, -1)[..., None])
 
 
 def difference_limits(values: Floats, jackknife: Jackknife, tail: float = TAIL) -> Floats:
-    margin, worst = jackknife.margin(tail), np.full_like(values, -1)
-    return _with_unseen(values, values - margin, values + margin, worst, jackknife, tail).clip(
-        -2, 2
-    )
+    # Two similar methods part on a few samples, often all one way. The interval then reaches
+    # further that way, but is never cut short on the other side, which would separate them.
+    margin, shift = jackknife.margin(tail), jackknife.lopsided(tail)
+    low, high = values - margin + np.minimum(shift, 0), values + margin + np.maximum(shift, 0)
+    return _with_unseen(values, low, high, np.full_like(values, -1), jackknife, tail).clip(-2, 2)
 
 
 def tail_of_each(comparisons: int) -> float:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from analysis.agreement.batched import nominal_of_two
 from analysis.agreement.coefficients import Agreement
@@ -43,7 +44,9 @@ def with_each_person(ratings: Ratings, picks: Ints, other_raters: bool) -> Means
         return Means.undefined(NEEDS_RESPONDENTS, len(picks))
     answers = np.arange(ratings.categories)[:, None] + 1
     met = _met(answers, picks.T[:, None], ratings.categories)
-    return _means(ratings, lambda counts, items: met[items], other_raters)
+    return _means(
+        ratings, lambda counts, items: met[items], len(ratings.value) / ratings.items, other_raters
+    )
 
 
 def with_the_others(ratings: Ratings, picks: Ints, other_raters: bool) -> Means:
@@ -60,7 +63,9 @@ def with_the_others(ratings: Ratings, picks: Ints, other_raters: bool) -> Means:
         others = counts[:, None] + changes[items]
         return _met(commonest(others)[..., None], rivals[items], categories)
 
-    return _means(ratings, met, other_raters)
+    # A method can miss the others' majority for everyone at once, as one of two raters can.
+    votes = [*[2] * len(picks), len(ratings.value) / ratings.items]
+    return _means(ratings, met, votes, other_raters)
 
 
 def _met(first: Ints, second: Ints, categories: int) -> Floats:
@@ -73,9 +78,11 @@ def _scores(sums: Floats) -> Floats:
     return nominal_of_two(sums[..., 0], sums[..., 1:])
 
 
-def _means(ratings: Ratings, met: Callable[[Floats, Ints], Floats], other_raters: bool) -> Means:
+def _means(
+    ratings: Ratings, met: Callable[[Floats, Ints], Floats], votes: ArrayLike, other_raters: bool
+) -> Means:
     """Return the means of the measures that `met` gives, in shape (items, answers, measures, …)."""
-    votes, samples = ratings.counts.sum(axis=1), ratings.samples
+    sizes, samples = ratings.counts.sum(axis=1), ratings.samples
     table = met(ratings.counts.astype(np.float64), np.arange(ratings.items))
     sums = ratings.by_rater @ table.reshape(ratings.counts.size, -1)
     sums = sums.reshape(ratings.raters, *table.shape[2:])
@@ -84,13 +91,13 @@ def _means(ratings: Ratings, met: Callable[[Floats, Ints], Floats], other_raters
     means = np.nansum(scores, axis=0) / np.maximum(defined, 1)[:, None]
 
     def terms(counts: Floats, items: Ints) -> Floats:
-        weights = counts * (votes[items] / np.maximum(counts.sum(axis=1), 1))[:, None]
+        weights = counts * (sizes[items] / np.maximum(counts.sum(axis=1), 1))[:, None]
         return np.asarray(np.einsum("ia,ia...->i...", weights, met(counts, items)))
 
     # The mean of people's coefficients varies as that of their pooled answers does, and pooling
     # spares scoring every person anew for each part that is left out.
     jackknife = Jackknife.of(ratings, terms, _scores, other_raters)
-    limits = coefficient_limits(means, jackknife, sums[..., 1:].sum(axis=0), votes.mean())
+    limits = coefficient_limits(means, jackknife, sums[..., 1:].sum(axis=0), votes)
     is_enough = defined >= LEAST_AVERAGED * ratings.raters
     means[~is_enough] = np.nan
     reason = ALL_SAME if np.count_nonzero(ratings.counts.sum(axis=0)) == 1 else TOO_FEW

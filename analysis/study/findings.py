@@ -45,9 +45,10 @@ def _why_no_winner(results: Results, ranks: list[Rank]) -> str:
         return f"No verdict yet: {missing}."
     if all(each.key in results.in_sample for each in ranks):
         return "No verdict: every method is in-sample."
+    tried = ", given how many were tried" if len(ranks) > 1 else ""
     return (
-        f"No method{', unless in-sample,' * bool(results.in_sample)} is shown to agree better than "
-        f"chance with {_majority(results)}{', given how many were tried' * (len(ranks) > 1)}."
+        f"{'In-sample methods aside, no' if results.in_sample else 'No'} method is shown to agree "
+        f"better than chance with {_majority(results)}{tried}."
     )
 
 
@@ -61,7 +62,8 @@ def _best(results: Results, winners: list[Rank], ranks: list[Rank]) -> Iterator[
         claim = "scores highest" if close else f"is closest to {results.who}"
     else:
         claim = "agrees better than chance"
-    yield f"{names} {claim}: {_brief(best.majority)} with {_majority(results)}."
+    aside = "In-sample methods aside, " if results.in_sample else ""
+    yield f"{aside}{names} {claim}: {_brief(best.majority)} with {_majority(results)}."
     if close:
         yield (
             f"The data cannot separate {best.label} from {_joined(close, 'or')}, so it does not "

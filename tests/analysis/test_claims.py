@@ -154,7 +154,9 @@ def test_an_in_sample_method_is_listed_but_wins_nothing():
     tuned, poor = ranks = ranking(results)
     assert (tuned.key, tuned.rank, poor.rank) == ("Tuned", None, 1)
     assert tuned.lead.word == differences(results, ranks)[0].verdict.word == "no verdict"
-    assert said(results).startswith("Poor agrees better") and "does better" not in said(results)
+    assert said(results).startswith(
+        "In-sample methods aside, Poor agrees better"
+    ) and "does better" not in said(results)
     assert "every method is in-sample" in said(results_of(noisy(15), tuned=["A"], A=TRUTH))
 
 

@@ -188,7 +188,8 @@ def test_showing_every_sample_eight_times_narrows_no_interval(interval):
 @pytest.mark.parametrize("plan", [Plan(20, 4, 20), Plan(200, 50, 20), Plan(16, 10, 128, 8)])
 def test_intervals_are_calibrated(plan):
     covered, width = coverage.measured(plan, coverage.POPULATIONS["moderate"], trials=200)
-    assert covered.min() > 0.89 and covered.mean() < 0.975 and width.max() < 1.3
+    assert covered.min() > 0.89 and covered.mean() < 0.975
+    assert width[: coverage.AMONG_PEOPLE].max() < coverage.WIDEST
 
 
 @pytest.mark.further

@@ -9,7 +9,7 @@ from survey.database import snapshot
 from survey.models import Study
 
 TABLES = {
-    "agreement": "κ and α for each comparison and subgroup",
+    "agreement": "κ, α and AC1 for each comparison and subgroup",
     "ranking": "The methods by their agreement with people, and the typical person",
     "differences": "Each pair of methods’ difference in κ with the majority",
     "confusion": "How often each method’s answer meets each majority",

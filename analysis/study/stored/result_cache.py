@@ -13,7 +13,7 @@ from survey import cache
 from survey.models import Study
 
 # Raise it when a figure, an interval or a verdict changes between releases.
-STATISTICS_VERSION = 2
+STATISTICS_VERSION = 3
 
 
 def result_stamp(study: Study, options: Options) -> str:
