@@ -159,6 +159,22 @@ class Mixture(Drawn):
         )
 
 
+class Pair(Drawn):
+    """Two normal groups, whose distance, shares and widths a grid can vary."""
+
+    separation: float = Field(
+        ge=0, examples=[3], description="Between the centres, in the first group’s σ."
+    )
+    weight: float = Field(default=0.5, ge=0, le=1, description="The second group’s share.")
+    width_ratio: float = Field(default=1, gt=0, description="The second group’s σ.")
+    seed: Seed = 0
+
+    def draw(self) -> Values:
+        noise = RandomState(self.seed).standard_normal(self.n)
+        first, second = np.split(noise, [self.n - round(self.weight * self.n)])
+        return np.concatenate([first, self.separation + self.width_ratio * second])
+
+
 class StudentT(Drawn):
     """One peak with heavy tails. With df = 1 it is the Cauchy distribution."""
 
@@ -239,6 +255,7 @@ FAMILIES: dict[str, type[Family]] = {
     "uniform": Uniform,
     "blobs": Blobs,
     "mixture": Mixture,
+    "pair": Pair,
     "student_t": StudentT,
     "exponential": Exponential,
     "lognormal": Lognormal,

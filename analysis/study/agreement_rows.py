@@ -11,7 +11,9 @@ import numpy as np
 from analysis.agreement.coefficients import Agreement
 from analysis.agreement.comparison import Comparison, between_methods
 from analysis.agreement.resampling import Estimate, Resampling
+from analysis.study.factors import Level
 from analysis.study.results import Results
+from generator.levels import level_text
 
 ALL, WITH_EXCLUDED = "all", "with_excluded"
 PEOPLE, MAJORITY = "people", "majority"
@@ -103,17 +105,18 @@ def label_of(results: Results, row: AgreementRow) -> str:
 
 
 def subgroups(results: Results) -> Iterator[tuple[str, Comparison]]:
-    """Yields those by size, family and tag that set two or more items apart, and by source."""
-    members: dict[tuple[int, str, int | str], set[int]] = defaultdict(set)
+    """Yields those by factor and tag that set two or more items apart, and by source."""
+    members: dict[tuple[int, str, Level], set[int]] = defaultdict(set)
     for at, item in enumerate(results.items):
-        members[0, "n", len(item.values)].add(at)
-        members[1, "family", item.recipe["family"]].add(at)
+        for order, (factor, levels) in enumerate(results.factors.items()):
+            if (level := levels[at]) is not None:
+                members[order, factor, level].add(at)
         for tag in item.tags:
-            members[2, "tag", tag].add(at)
+            members[len(results.factors), "tag", tag].add(at)
     people, places = results.people(), range(len(results.items))
     for (_, kind, name), own in sorted(members.items()):
         if 1 < len(own) < len(places):
-            yield f"{kind}={name}", results.compare(people, np.isin(places, list(own)))
+            yield f"{kind}={level_text(name)}", results.compare(people, np.isin(places, list(own)))
     source = results.dataset.respondents.source
     if len(sources := np.unique(source[people])) > 1:
         for each in sources:

@@ -6,6 +6,7 @@ from analysis.agreement.coefficients import alpha_band, band
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.study import agreement_rows, quality, ranking, robustness
+from analysis.study.factors import Level
 from analysis.study.results import Results
 
 Rows = Iterator[Sequence[object]]
@@ -134,18 +135,30 @@ def quality_table(results: Results) -> Rows:
             yield [measure, share.detail, share.count, share.of, results.dataset.simulated]
 
 
+def parameter_columns(results: Results) -> dict[str, list[Level | None]]:
+    """Returns the factors that `items` adds, under titles that no method of the study has."""
+    return {
+        name + " (parameter)" * (name in results.ks): levels
+        for name, levels in results.factors.items()
+        if name not in {"family", "n", "bins"}
+    }
+
+
 def items_table(results: Results) -> Rows:
+    parameters = parameter_columns(results)
     votes = [f"votes_{option}" for option in range(1, len(results.dataset.options) + 1)]
     yield [
         *("item", "family", "n", "bins", *votes, "majority", "tied", *results.ks),
-        *("simulated", "tags", "pairs_agreeing", "sample"),
+        *("simulated", "tags", "pairs_agreeing", "sample", *parameters),
     ]
-    for each, sample in zip(results.by_item, results.dataset.samples.tolist(), strict=True):
+    samples = results.dataset.samples.tolist()
+    for each, sample, *levels in zip(results.by_item, samples, *parameters.values(), strict=True):
         item = each.item
         yield [
             *(item.name, item.recipe["family"], len(item.values), item.bins),
             *(*each.votes, each.majority, each.tied, *each.ks.values()),
             *(results.dataset.simulated, "; ".join(item.tags), each.pairs_agreeing, sample + 1),
+            *levels,
         ]
 
 

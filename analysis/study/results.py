@@ -18,6 +18,7 @@ from analysis.methods.kolonin import sc_plus_at
 from analysis.methods.registry import METHODS
 from analysis.study import method_runs
 from analysis.study.dataset import Dataset, RatedItem
+from analysis.study.factors import Factors, factors_of
 from analysis.study.method_runs import Analysis, Outputs
 from analysis.study.result_options import Options
 from survey.design.sources import BUILT_IN
@@ -81,6 +82,10 @@ class Results:
     @cached_property
     def ratings(self) -> Ratings:
         return self.dataset.ratings(self.people())
+
+    @cached_property
+    def factors(self) -> Factors:
+        return factors_of(self.items)
 
     @property
     def silent(self) -> int:

@@ -247,6 +247,12 @@ class ItemSettings(BaseModel):
     name: Label = Field(description="Respondents never see it.")
     family: str
     bins: int = Field(default=DEFAULT_BINS, ge=1, le=500)
+    replicates: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_ITEMS,
+        description="So many items for each combination, every one with noise of its own.",
+    )
     tags: list[Annotated[Label, _matching(r"[^,;]*", "leave commas and semicolons out")]] = Field(
         default=[], max_length=20, description="For subgroups, such as skewed, small."
     )

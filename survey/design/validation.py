@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from generator.errors import InputError
@@ -70,9 +71,10 @@ def _recipes(entries: list[Any], problems: list[Problem]) -> list[Recipe]:
             problems.append(Problem(place, "", 'write it as a table: { name = "…", … }'))
             continue
         grid = _grid(entry, place, problems)
-        if (items := items + grids.size(grid)) > MAX_ITEMS:
+        if (items := items + grids.size(entry | {"grid": grid})) > MAX_ITEMS:
             too_many = f"this makes {items:,} items, and the limit is {MAX_ITEMS:,}; use fewer"
-            problems.append(Problem(place, "grid" if grid else "", too_many))
+            key = "grid" if grid else "replicates" * ("replicates" in entry)
+            problems.append(Problem(place, key, too_many))
             return []
         for number, recipe in enumerate(_expand(entry, grid, place, problems)):
             recipes.append(recipe)
@@ -119,13 +121,20 @@ def _expand(
 ) -> Iterator[Recipe]:
     family = FAMILIES.get(family_of(entry))
     names = grids.names_of(entry | {"grid": grid})
-    for name, combination in zip(names, grids.combinations(grid), strict=True):
+    if family and "replicates" in entry and "seed" not in family.model_fields:
+        fix = "this family has no noise, so they would all be the same; remove it"
+        problems.append(Problem(place, "replicates", fix))
+        return
+    cells = product(grids.combinations(grid), grids.replicates(entry))
+    for name, (combination, replicate) in zip(names, cells, strict=True):
         keys = entry | combination
         own = {key: keys[key] for key in keys.keys() & ItemSettings.model_fields}
         rest = {key: value for key, value in keys.items() if key not in ITEM_KEYS}
         settings = validate(ItemSettings, own, place, problems, ["grid"])
         parameters = validate(family, rest, place, problems, ITEM_KEYS) if family else None
         if settings and parameters:
+            if settings.replicates:
+                parameters = grids.with_own_seed(parameters, settings.bins, replicate)
             yield Recipe(place, name, settings, parameters)
 
 

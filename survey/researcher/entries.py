@@ -146,7 +146,7 @@ def remove_entry_view(request: HttpRequest, study: Study, number: int) -> HttpRe
             return editor.save_entries(entries, f"The item {entry['name']} is removed.")
         except InputError as error:
             return _refused(editor, error)
-    size = counted(grids.size(entry.get("grid", {})), "histogram")
+    size = counted(grids.size(entry), "histogram")
     consequence = f"This takes {size} out of the design, and cannot be undone."
     if editor.under_way:
         waiting = counted(editor.under_way, "respondent")

@@ -20,6 +20,7 @@ from survey.researcher.schema_form import Schema, field_options, schemas_of
 ABOUT = ["tags", "role", "expected", "question", "source"]
 GRID_EXAMPLES = {
     "n": "100, 1000",
+    "separation": "1, 2, 3, 4",
     "centers": "0, 1; 0, 2",
     "blocks": "[0, 4], [5, 9]; [0, 4], [7, 9]",
     "widths": "0.5; 1",
@@ -111,6 +112,7 @@ class EntryForm(MergingForm):
         own = [key for key in parameters if key not in Family.model_fields]
         self.varying = {*parameters, "bins"} - {"values"}
         groups = {"Values": ["name", *own, *Family.model_fields, "bins"], "In the study": ABOUT}
+        groups["Values"] += ["replicates"] * ("seed" in parameters)
         schemas = schemas_of(ItemSettings) | parameters
         initial = {key: value for key, value in entry.items() if key not in self.varying}
         for key in self.varying:

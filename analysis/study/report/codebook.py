@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from analysis.methods.registry import METHODS
+from analysis.study.result_tables import parameter_columns
 from analysis.study.results import Results
 from analysis.study.stored.exports import TABLES
 from generator.files.writing import safe_value
@@ -25,7 +26,7 @@ FILES = """# Codebook
 
 # A key with a table's name in front holds for that table alone.
 COLUMNS = {
-    "subset": "`all`, `with_excluded`, or a subgroup by `n`, `family`, `tag` or `source`",
+    "subset": "`all`, `with_excluded`, or a subgroup by a factor, `tag` or `source`",
     "agreement.a": "A method, or `people`",
     "agreement.b": "A method, `people` or `majority`. A method with `people` is the mean over "
     "single people; `people` with `majority` is the typical person, against the others' majority",
@@ -98,6 +99,7 @@ COLUMNS = {
     "page": "Its page",
     "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
 }
+PARAMETER = "A parameter that varies between items; blank where the family has none such"
 ENDINGS = {
     "low": "The lower limit of the 95% interval",
     "high": "The upper limit",
@@ -116,7 +118,8 @@ def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
             titles = titles[:1] + titles[-1:] * bool(results.options.also_counted)
         if table == "items":
             titles = [title for title in titles if title not in methods]
-        lines += [f"- `{title}`: {_meaning(table, title)}." for title in titles]
+        own = dict.fromkeys(parameter_columns(results) if table == "items" else [], PARAMETER)
+        lines += [f"- `{title}`: {own.get(title) or _meaning(table, title)}." for title in titles]
         if table == "ratings" or (table == "items" and methods):
             lines.append(
                 f"- The others: {'each method’s K' if table == 'items' else 'the answers'}."

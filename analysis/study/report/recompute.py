@@ -68,6 +68,14 @@ def mean(rows: list[Any]) -> Any:
     return np.append(np.mean(defined, 0), UNDEFINED[2:]) if enough else UNDEFINED
 
 
+def is_in(item: dict[str, str], kind: str, wanted: str) -> bool:
+    """Returns whether a subgroup holds the item. One of respondents holds every item."""
+    if kind == "tag":
+        return wanted in item["tags"].split("; ")
+    level = item.get(kind)
+    return level is None or level.removeprefix("'").removesuffix(".0") == wanted
+
+
 def main() -> None:
     run = json.loads((HERE / "run.json").read_text())
     options = run["options"]
@@ -93,13 +101,8 @@ def main() -> None:
             and (kind != "source" or row["source"] == wanted)
             for row in people.values()
         ]
-        groups = [
-            {"tag": row["tags"].split("; "), "n": [row["n"]], "family": [row["family"]]}
-            for row in items
-        ]
-        return everyone[np.array(counted, bool)] * [
-            wanted in own.get(kind, [wanted]) for own in groups
-        ]
+        title = kind + " (parameter)" * (kind in run["methods"] and kind != "tag")
+        return everyone[np.array(counted, bool)] * [is_in(row, title, wanted) for row in items]
 
     output, same = csv.writer(sys.stdout, lineterminator="\n"), True
     output.writerow(["subset", "a", "b", *COLUMNS])
