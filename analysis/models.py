@@ -34,3 +34,17 @@ class OwnMethod(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Preregistration(models.Model):
+    """A study's latest one holds. See analysis.study.preregistration."""
+
+    study = models.ForeignKey(Study, models.CASCADE)
+    document = models.TextField(help_text="It never changes.")
+    notes = models.JSONField(default=list, help_text="Added later, each with its day.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"a preregistration of {self.study}"

@@ -90,7 +90,7 @@ def copy_study(study: Study, slug: str) -> Study:
     copy.pk, copy.slug, copy.state = None, slug, Study.State.DRAFT
     copy.simulated, copy.tally, copy.revision = False, None, random_revision()
     copy.starts = copy.burst_starts = copy.withdrawals = copy.deletions = 0
-    copy.withdrawal_receipts = []
+    copy.withdrawal_receipts, copy.deleted_respondents = [], 0
     copy.save()
     copy.members.set(study.members.filter(is_active=True))
     Design.objects.create(study=copy, toml=Design.objects.get(study=study).toml)

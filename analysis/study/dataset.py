@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from analysis.agreement.ratings import Ratings
 from analysis.arrays import Bools, Floats, Ints
 from analysis.methods.registry import METHODS
+from analysis.study.preregistration.record import Preregistered
 from analysis.study.result_options import Options
 from survey.counting import who_counts
 
@@ -97,6 +98,7 @@ class Dataset:
     """The keys of the built-in methods that are compared. There may be none."""
     answers_are_counts: bool = True
     """If not, the options have no order, and there are no methods, built-in or own."""
+    preregistered: Preregistered | None = None
 
     @cached_property
     def samples(self) -> Ints:

@@ -30,7 +30,7 @@ def _respondents(results: Results, count: int) -> str:
     return counted(count, "simulated respondent" if results.dataset.simulated else "respondent")
 
 
-def _majority(results: Results) -> str:
+def majority_of(results: Results) -> str:
     voted = results.comparison.voted
     return (
         f"the majority of {_respondents(results, voted.raters)} "
@@ -48,7 +48,7 @@ def _why_no_winner(results: Results, ranks: list[Rank]) -> str:
     tried = ", given how many were tried" if len(ranks) > 1 else ""
     return (
         f"{'In-sample methods aside, no' if results.in_sample else 'No'} method is shown to agree "
-        f"better than chance with {_majority(results)}{tried}."
+        f"better than chance with {majority_of(results)}{tried}."
     )
 
 
@@ -63,7 +63,7 @@ def _best(results: Results, winners: list[Rank], ranks: list[Rank]) -> Iterator[
     else:
         claim = "agrees better than chance"
     aside = "In-sample methods aside, " if results.in_sample else ""
-    yield f"{aside}{names} {claim}: {_brief(best.majority)} with {_majority(results)}."
+    yield f"{aside}{names} {claim}: {brief(best.majority)} with {majority_of(results)}."
     if close:
         yield (
             f"The data cannot separate {best.label} from {_joined(close, 'or')}, so it does not "
@@ -101,13 +101,13 @@ def _among_people(results: Results) -> Iterator[str]:
     else:
         word = f", which is {word}" if (word := band(people.kappa)) else ""
         items = items_and_samples(people.items, people.samples)
-        yield f"Among the {who}, {_brief(people.kappa)} on {items}{word}."
+        yield f"Among the {who}, {brief(people.kappa)} on {items}{word}."
     yield from people.notes
 
 
-def _brief(kappa: Estimate) -> str:
+def brief(kappa: Estimate, name: str = "κ\xa0=\xa0") -> str:
     limits = kappa.reason or f"95% interval {kappa.low:z.2f} to {kappa.high:z.2f}"
-    return f"κ\xa0=\xa0{kappa.value:z.2f} ({limits})".replace("-", "−")
+    return f"{name}{kappa.value:z.2f} ({limits})".replace("-", "−")
 
 
 def _joined(names: list[str], word: str = "and") -> str:

@@ -168,6 +168,13 @@ class Results:
             self._comparisons[key] = Comparison(ratings, compared, self.resampling)
         return self._comparisons[key]
 
+    def only(self, keys: Sequence[str]) -> "Results":
+        """Returns the results of a ranking that holds no other methods than these."""
+        narrowed = Results(self.dataset, self.options, self._known)
+        narrowed.ratings, narrowed.ks = self.ratings, {key: self.ks[key] for key in keys}
+        narrowed.in_sample = self.in_sample & set(keys)
+        return narrowed
+
     @cached_property
     def tuning(self) -> Tuning:
         """Returns SC+'s κ by threshold. Items with the same values are held out together."""

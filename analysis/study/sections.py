@@ -10,6 +10,8 @@ from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.methods.registry import METHODS, Method
 from analysis.study import agreement_rows, quality, ranking, robustness
 from analysis.study.findings import findings
+from analysis.study.preregistration.departures import departures
+from analysis.study.preregistration.primary import primary_findings
 from analysis.study.results import ItemResult, Results
 
 MOST_DISPUTED = 8
@@ -21,6 +23,8 @@ def _overview(results: Results) -> Context:
     ranks = ranking.ranking(results)
     typical, defined = results.comparison.typical_person
     return {
+        "primary": primary_findings(results),
+        "departures": departures(results),
         "findings": findings(results, ranks),
         "ranks": ranks,
         "typical": typical.kappa,

@@ -7,6 +7,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from analysis.study.preregistration.record import APPENDIX
+
 register = template.Library()
 
 
@@ -50,6 +52,11 @@ def items_and_samples(found: Any) -> str:
     from analysis.study import findings
 
     return findings.items_and_samples(found.items, found.samples)
+
+
+@register.filter
+def with_appendix(document: str) -> list[str]:
+    return document.rsplit(APPENDIX, 1)
 
 
 @register.filter

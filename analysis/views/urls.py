@@ -1,6 +1,6 @@
 """The researcher's pages of this app. modesurvey.site puts them behind the login and the team."""
 
-from analysis.views import clusters, downloads, method_page, quantify, result_pages
+from analysis.views import clusters, downloads, method_page, preregister, quantify, result_pages
 from survey.researcher.urls import Route
 
 PAGES: list[Route] = [
@@ -13,6 +13,8 @@ STUDY_PAGES: list[Route] = [
     ("results/<slug:section>/", result_pages.study_view, "study"),
     ("items/<int:position>/", result_pages.item_view, "item"),
     ("methods/", method_page.methods_view, "own_methods"),
+    ("preregister/", preregister.preregister_view, "preregister"),
+    ("preregister/<int:version>.txt", preregister.document_view, "preregistration"),
     ("<slug:table>.csv", downloads.table_view, "table"),
     ("items/<int:position>/<slug:table>.csv", downloads.table_view, "table"),
     ("<slug:table>.tex", downloads.latex_view, "latex"),

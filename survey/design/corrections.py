@@ -45,12 +45,12 @@ def between(old: Content, new: Content) -> list[Correction]:
     day = timezone.now().date().isoformat()
     return [
         Correction(day=day, key=key, before=before, after=after)
-        for (key, before), (_, after) in zip(_recorded(old), _recorded(new), strict=True)
+        for (key, before), (_, after) in zip(recorded(old), recorded(new), strict=True)
         if before != after
     ]
 
 
-def _recorded(content: Content) -> Iterator[tuple[str, Any]]:
+def recorded(content: Content) -> Iterator[tuple[str, Any]]:
     for key in (*WORDING, *Ending.model_fields):
         yield key, content.get(key, Settings.model_fields[key].default)
     for key, field in Words.model_fields.items():
@@ -67,10 +67,10 @@ def corrections_of(study: Study) -> list[Correction]:
 def by_day(study: Study, shown: Callable[[str], str] = str) -> list[tuple[str, list[str]]]:
     """Returns each day with a phrase for each correction. Texts pass through `shown` first."""
     days = groupby(corrections_of(study), itemgetter("day"))
-    return [(day, [_described(each, shown) for each in made]) for day, made in days]
+    return [(day, [described(each, shown) for each in made]) for day, made in days]
 
 
-def _described(correction: Correction, shown: Callable[[str], str]) -> str:
+def described(correction: Correction, shown: Callable[[str], str]) -> str:
     key, _, part = correction["key"].partition(".")
     name = {**SETTINGS, "words": "a phrase on the pages", "items": f"the question of {part}"}[key]
     if key in Ending.model_fields:

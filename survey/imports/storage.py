@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 
 from generator.errors import InputError
 from generator.progress import Finish, Progress, unwatched
@@ -64,5 +65,8 @@ def delete_import(earlier: Import) -> None:
 
 
 def _discard(study: Study, earlier: Import) -> None:
+    # Counted, since a preregistration must not take a study that has had answers for a new one.
+    deleted = F("deleted_respondents") + earlier.respondents.count()
+    Study.objects.filter(pk=study.pk).update(deleted_respondents=deleted)
     bulk.discard(study, earlier.respondents.all())
     earlier.delete()

@@ -41,6 +41,7 @@ class Study(models.Model):
     starts = models.PositiveIntegerField(default=0)
     burst_starts = models.PositiveIntegerField(default=0)
     withdrawals = models.PositiveIntegerField(default=0)
+    deleted_respondents = models.PositiveIntegerField(default=0, help_text="With their imports.")
     deletions = models.PositiveIntegerField(default=0, help_text="Of answers; see survey.cache.")
     withdrawal_receipts = models.JSONField(
         default=list, help_text="See survey.respondent.withdrawal."

@@ -62,8 +62,8 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
     """Returns the purpose, name and columns of each table that is not about one respondent."""
     purposes: dict[type[Model], str] = {
         Study: (
-            "The study’s settings; its counts of starts, withdrawals and answers; and hashes of "
-            "the latest withdrawal forms, which lead to no one"
+            "The study’s settings; its counts of starts, withdrawals, deletions and answers; and "
+            "hashes of the latest withdrawal forms, which lead to no one"
         ),
         Design: "Its study file, and each correction since the first answer, with its day",
         Item: "Its histograms, with their values",
@@ -72,6 +72,10 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
         apps.get_model(
             "analysis.OwnMethod"
         ): "The picks of researchers’ own methods, and which were tuned",
+        apps.get_model("analysis.Preregistration"): (
+            "Its preregistration, with the day and the number of respondents until then, and "
+            "researchers’ notes on it"
+        ),
         Cached: "Its latest results and report, which are deleted with any of its answers",
         Job: "Researchers’ long work; until an import ends, its answers",
         Batch: "Imports and simulations that are being stored",

@@ -185,6 +185,15 @@ def test_every_form_counts_once(hasty):
     hasty.follow("Methods", "Remove Mine")
     hasty.send("Remove")
     assert stored("name", "analysis_ownmethod") == []
+    go("studies/pilot/preregister/")
+    page.get_by_label("Compare").select_option("NCDC")
+    page.get_by_label("With").select_option("The typical person")
+    hasty.fill(sample_size="9")
+    hasty.send("Preview the document")
+    hasty.send("Confirm and preregister")
+    hasty.fill(note="We meant SC+.")
+    hasty.send("Add the note")
+    assert stored("json_array_length(notes)", "analysis_preregistration") == [1]
     hasty.follow("Findings", "Replication package")
     hasty.send("Cancel")
     assert stored("state", "survey_job")[-1] == "cancelled"

@@ -24,6 +24,15 @@ FILES = """# Codebook
   The `.tex` files are for a paper, and need `booktabs`.
 """
 
+PREREGISTRATION = """## Preregistration
+
+- `preregistration.txt`: the document. `sha256sum` gives its hash. Its appendix has the SHA-256 of
+  each item's `stimuli/N.svg`, and of its values as little-endian 64-bit floats.
+- `preregistration-replaced-N.txt`: any versions that it replaced before the first real answer.
+- `preregistration.json`: their hashes, the changes to the design since, and later notes.
+  `methods.txt` and the report list every departure.
+"""
+
 # A key with a table's name in front holds for that table alone.
 COLUMNS = {
     "subset": "`all`, `with_excluded`, or a subgroup by a factor, `tag` or `source`",
@@ -107,7 +116,11 @@ ENDINGS = {
 
 
 def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
-    lines = [FILES, *["## Methods\n"] * bool(results.ks)]
+    lines = [
+        FILES,
+        *[PREREGISTRATION] * bool(results.dataset.preregistered),
+        *["## Methods\n"] * bool(results.ks),
+    ]
     for key, label in results.labels.items():
         rule = METHODS[key].rule if key in METHODS else "Picks that the researchers supplied"
         lines.append(f"- `{key}`: {label}. {rule}.")

@@ -77,6 +77,8 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
     paragraph = methods_paragraph(study, results, versions, withheld.hidden)
     yield "study.toml", withheld.study_file()
     yield "methods.txt", paragraph + "\n"
+    if results.dataset.preregistered:
+        yield from results.dataset.preregistered.files()
     yield "recompute.py", Path(__file__).with_name("recompute.py").read_bytes()
     seeds = {
         "resampling": results.resampling.seed,

@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
 from analysis.study.dataset import COLLECTED
+from analysis.study.preregistration.departures import departures
+from analysis.study.preregistration.document import compared
 from analysis.study.results import Results
+from generator.errors import counted
 from survey.design import corrections
 from survey.models import Study
 from survey.respondent.dealing import deck_of
@@ -16,7 +19,14 @@ def methods_paragraph(
 ) -> str:
     """Returns the paragraph. The researcher's own texts pass through `shown` first."""
     design = [*_design(study, results, shown), *_corrections(study, shown)]
-    return " ".join([*design, *_respondents(study, results), *_analysis(results, versions)])
+    return " ".join(
+        [
+            *design,
+            *_respondents(study, results),
+            *_analysis(results, versions),
+            *_preregistration(results),
+        ]
+    )
 
 
 def _range(numbers: list[int]) -> str:
@@ -90,6 +100,26 @@ def _respondents(study: Study, results: Results) -> Iterator[str]:
         f"The analysis uses {len(results.ratings.value):,} answers of {results.ratings.raters:,} "
         f"{'simulated ' * study.simulated}{who.rstrip(',')}{also}."
     )
+
+
+def _preregistration(results: Results) -> Iterator[str]:
+    if not (registered := results.dataset.preregistered):
+        return
+    made = "registered, after answers existed," if registered.followed_answers else "preregistered"
+    first, second = compared(registered.frozen)
+    yield f"The study was {made} on {registered.frozen['day']} (SHA-256 {registered.hash})."
+    if earlier := len(registered.earlier_hashes):
+        yield f"That document replaced {counted(earlier, 'earlier one')} before any real answer."
+    yield (
+        f"Its primary comparison, of {first} with {second}, has an unadjusted interval; all other "
+        "results are exploratory."
+    )
+    if found := departures(results):
+        yield "The departures from it follow."
+        yield from (f"({number}) {each}" for number, each in enumerate(found, 1))
+    else:
+        yield "There was no departure from it."
+    yield from (f"The researchers added the note “{note}”." for note in registered.notes)
 
 
 def _methods(results: Results) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Reading a study from the database into a dataset."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -9,6 +10,7 @@ from django.db.models import QuerySet
 
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Ints
+from analysis.models import Preregistration
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
 from analysis.study.result_options import Options
 from analysis.study.results import Results
@@ -38,7 +40,7 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
     main = list(items.values())
     are_counts = study.answers_are_counts
     own = [each for each in own_picks(study, main) if each.ks and are_counts]
-    return Dataset(
+    dataset = Dataset(
         main,
         study.options,
         respondents,
@@ -52,6 +54,12 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
         compared_methods(study),
         are_counts,
     )
+    if position or not Preregistration.objects.filter(study=study).exists():
+        return dataset
+    # Imported here, since it reads the design, which other studies' exports never do.
+    from analysis.study.stored.preregistering import preregistered
+
+    return replace(dataset, preregistered=preregistered(study, dataset))
 
 
 def _respondents(study: Study) -> tuple[Ints, Respondents]:

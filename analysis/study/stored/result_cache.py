@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 from django.conf import settings
 
-from analysis.models import OwnMethod
+from analysis.models import OwnMethod, Preregistration
 from analysis.study.method_runs import PARTS, versions_of
 from analysis.study.result_options import Options
 from survey import cache
@@ -23,6 +23,7 @@ def result_stamp(study: Study, options: Options) -> str:
         cache.stamp_of(study),
         study.is_overdue,  # from then on, late answers are counted apart
         list(OwnMethod.objects.filter(study=study).values_list("name", "picks", "tuned")),
+        list(Preregistration.objects.filter(study=study).values_list("pk", "notes")),
         [versions_of(part) for part in PARTS],
         settings.VERSION,
         STATISTICS_VERSION,
