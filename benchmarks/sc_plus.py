@@ -1,4 +1,4 @@
-"""SC+ beside the paper's recipe for it, and the default method alone, in CPU time on one thread.
+"""SC+ beside the paper's recipe for it, and the default beside KDE, in CPU time on one thread.
 
 Exits with 1 if a target is missed. Takes a few minutes, nearly all of it the recipe's.
 """
@@ -22,6 +22,7 @@ from modesurvey import quantify
 
 TARGET_RATIOS = {1_000: 30, 10_000: 500}
 TARGET_MEGABYTES = 500
+TARGET_DEFAULT_SECONDS = 0.002  # for 1,000 values. It must also be faster than KDE.
 
 Values = NDArray[np.float64]
 random = np.random.default_rng(2027)
@@ -59,8 +60,8 @@ def seconds(call: Callable[[], object], repeat: int) -> float:
 def main() -> None:
     missed = False
     default = METHODS[DEFAULT_METHOD].label
-    print(f"| Values | Shape | Recipe | SC+ | Ratio | Target | {default} |")
-    print("|--:|---|--:|--:|--:|--:|--:|")
+    print(f"| Values | Shape | Recipe | SC+ | Ratio | Target | {default} | KDE |")
+    print("|--:|---|--:|--:|--:|--:|--:|--:|")
     for n, target in TARGET_RATIOS.items():
         for shape, draw in SHAPES.items():
             values = draw(n)
@@ -69,10 +70,12 @@ def main() -> None:
                 ours = seconds(partial(quantify, values, "sc_plus"), 31)
                 # The default is another algorithm, so no ratio to the recipe would mean anything.
                 alone = seconds(partial(quantify, values), 31)
-            missed |= theirs / ours < target
+                kde = seconds(partial(quantify, values, "kde"), 31)
+            missed |= theirs / ours < target or alone > kde
+            missed |= n == 1_000 and alone > TARGET_DEFAULT_SECONDS
             print(
                 f"| {n:,} | {shape} | {theirs * 1e3:,.0f} ms | {ours * 1e3:.2f} ms "
-                f"| {theirs / ours:,.0f}× | {target}× | {alone * 1e3:.2f} ms |",
+                f"| {theirs / ours:,.0f}× | {target}× | {alone * 1e3:.2f} ms | {kde * 1e3:.2f} ms |",
                 flush=True,
             )
 
