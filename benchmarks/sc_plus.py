@@ -75,7 +75,8 @@ def main() -> None:
             missed |= n == 1_000 and alone > TARGET_DEFAULT_SECONDS
             print(
                 f"| {n:,} | {shape} | {theirs * 1e3:,.0f} ms | {ours * 1e3:.2f} ms "
-                f"| {theirs / ours:,.0f}× | {target}× | {alone * 1e3:.2f} ms | {kde * 1e3:.2f} ms |",
+                f"| {theirs / ours:,.0f}× | {target}× "
+                f"| {alone * 1e3:.2f} ms | {kde * 1e3:.2f} ms |",
                 flush=True,
             )
 
