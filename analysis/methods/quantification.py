@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.arrays import Floats
-from analysis.methods.registry import DEFAULT_METHOD, METHODS
+from analysis.methods.registry import DEFAULT_METHOD, METHODS, REFUSED
 from analysis.methods.states import States, checked, thinned
 from analysis.methods.sweep import Sample
 from analysis.methods.valleys import RULE, valleys
@@ -87,7 +87,8 @@ def quantify(
 
 def _picker(method: str, detail: float) -> Callable[[Sample], States]:
     if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        unknown = f"There is no method {method!r}. Choose from: {', '.join(METHODS)}."
+        raise InputError(" ".join([unknown, *REFUSED]))
     if not (isinstance(detail, Real) and LEAST_DETAIL <= detail <= MOST_DETAIL):
         raise InputError(f"The detail is {detail!r}. Choose from {LEAST_DETAIL} to {MOST_DETAIL}.")
     if detail == 1:

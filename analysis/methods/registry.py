@@ -1,6 +1,6 @@
 """Every method that counts modes, with those of Kolonin (2025) as published."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from analysis.clusters import column
@@ -16,6 +16,7 @@ from analysis.methods.baselines import (
     gmm_bic,
     gmm_bic_reason,
 )
+from analysis.methods.installed import discover
 from analysis.methods.kde import MOST_SMOOTHED, kde, kde_reason
 from analysis.methods.kolonin import DIP_P, SC_THRESHOLD, score_reason
 from analysis.methods.mode_tests import ALPHA, MOST_TESTED, excess_mass, silverman
@@ -40,7 +41,7 @@ class Method:
     """Whether the published study's items were known while it was made."""
     reads_bars: bool = False
     """Whether its pick depends on an item's number of bins, and not on the values alone."""
-    version: int = 1
+    version: int | str = 1
     """Raise it with any change to the picks or reasons, so that studies run this method again."""
 
 
@@ -143,5 +144,25 @@ METHODS = {
         reads_bars=True,
     ),
 }
+# Other packages' methods follow the built-in ones. REFUSED has a sentence on each that cannot.
+INSTALLED, REFUSED = discover([*METHODS, *(method.label for method in METHODS.values())])
+METHODS |= {
+    key: Method(
+        key,
+        f"From the package {each.package} {each.version}",
+        each.pick,
+        version=f"{each.package[:40]} {each.version[-40:]}",
+    )
+    for key, each in INSTALLED.items()
+}
 # The methods whose picks follow from the k-means partitions' scores alone.
 PAPERS_METHODS = ("sc", "ncd", "ncdc", "sc_plus")
+
+
+def runnable(chosen: Collection[str] | None) -> tuple[list[str], list[str]]:
+    """Return the keys that can be run, of these or of all, and a sentence on each of the rest."""
+    keys = [key for key in METHODS if chosen is None or key in chosen]
+    failures = {key: INSTALLED[key].import_failure for key in keys if key in INSTALLED}
+    absent = [f"The method {key} is not installed." for key in chosen or () if key not in METHODS]
+    notes = [*REFUSED, *filter(None, failures.values()), *absent]
+    return [key for key in keys if not failures.get(key)], notes

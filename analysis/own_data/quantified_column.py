@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import cached_property
 
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.methods.quantification import Firmness, Quantification, quantify
-from analysis.methods.registry import DEFAULT_METHOD, METHODS
-from analysis.methods.states import States
+from analysis.methods.registry import DEFAULT_METHOD, METHODS, REFUSED
+from analysis.methods.supplied import MethodError
 from analysis.methods.sweep import Sample
 from generator.errors import counted
 from generator.files.columns import Column, read_column
@@ -96,16 +97,24 @@ class QuantifiedColumn:
             for at, (center, size, share) in enumerate(rows)
         ]
 
-    def opinions(self) -> list[Opinion]:
+    @cached_property
+    def _compared(self) -> tuple[list[Opinion], list[str]]:
         sample, n = Sample(self.values), len(self.values)
-        picks: dict[str, States | Quantification] = {
-            key: self.states if key == self.states.method else method.pick(sample)
-            for key, method in METHODS.items()
-        }
-        return [
-            Opinion(key, pick.k, pick.breaks, min(n, METHODS[key].most_values or n))
-            for key, pick in picks.items()
-        ]
+        opinions, failures = [], list(REFUSED)
+        for key, method in METHODS.items():
+            try:
+                pick = self.states if key == self.states.method else method.pick(sample)
+                opinions.append(Opinion(key, pick.k, pick.breaks, min(n, method.most_values or n)))
+            except MethodError as error:
+                failures.append(str(error))
+        return opinions, failures
+
+    def opinions(self) -> list[Opinion]:
+        return self._compared[0]
+
+    def failures(self) -> list[str]:
+        """Returns a sentence on each installed method that has no opinion."""
+        return self._compared[1]
 
     def comparison_rows(self) -> list[tuple[str, ...]]:
         """Returns a row for each method, to stand under COMPARISON_TITLES."""

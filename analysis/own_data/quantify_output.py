@@ -32,6 +32,7 @@ def as_json(result: Quantified, compare: bool) -> str:
     facts = result.facts()
     if compare and isinstance(result, QuantifiedColumn):
         facts["compare"] = list(map(asdict, result.opinions()))
+        facts["failures"] = result.failures()
     return json.dumps(facts)
 
 
@@ -46,6 +47,7 @@ def as_text(result: Quantified, compare: bool) -> str:
     parts.append(_aligned([STATE_TITLES, *result.state_rows()]))
     if compare:
         parts.append(_aligned([COMPARISON_TITLES, *result.comparison_rows()]))
+        parts += result.failures()
     return "\n\n".join(parts)
 
 

@@ -105,7 +105,7 @@ def label_of(results: Results, row: AgreementRow) -> str:
 
 
 def subgroups(results: Results) -> Iterator[tuple[str, Comparison]]:
-    """Yields those by factor and tag that set two or more items apart, and by source."""
+    """Yields those by factor and tag that set two or more items apart, then by people."""
     members: dict[tuple[int, str, Level], set[int]] = defaultdict(set)
     for at, item in enumerate(results.items):
         for order, (factor, levels) in enumerate(results.factors.items()):
@@ -121,6 +121,11 @@ def subgroups(results: Results) -> Iterator[tuple[str, Comparison]]:
     if len(sources := np.unique(source[people])) > 1:
         for each in sources:
             yield f"source={each}", results.compare(people & (source == each))
+    if len(wave := results.dataset.respondents.wave) and len(waves := np.unique(wave[people])) > 1:
+        for each in filter(None, waves):
+            yield f"wave={each}", results.compare(people & (wave == each))
+    for name, (its_people, its_items) in results.dataset.studies.items():
+        yield f"study={name}", results.compare(people & its_people, its_items)
 
 
 def by_exclusion(results: Results, excluded: bool) -> Comparison:

@@ -29,11 +29,18 @@ class RatedItem:
     recipe: Mapping[str, Any]
     """The family that the values come from, under "family", and its parameters."""
     tags: Sequence[str] = ()
+    picture: str = ""
+    """The digest of what respondents saw."""
 
     @cached_property
     def digest(self) -> str:
         """Returns a text that is the same for all items with the same values."""
         return hashlib.sha256(np.asarray(self.values, "<f8").tobytes()).hexdigest()
+
+    @cached_property
+    def sample_digest(self) -> str:
+        """Returns a text that is the same for all items with the same values in any order."""
+        return hashlib.sha256(np.sort(self.values).tobytes()).hexdigest()
 
     @property
     def pick_key(self) -> str:
@@ -45,6 +52,7 @@ class RatedItem:
 class AttentionCheck:
     name: str
     expected: int
+    picture: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,9 @@ class Respondents:
     """Keys of survey.counting.REASONS, with spaces between."""
     source: NDArray[np.str_]
     pages_saved: Ints
+    label: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))
+    wave: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))
+    """The name of each one's import, if any. These two are empty for people who are not stored."""
 
     def counted(self, options: Options) -> Bools:
         kept = np.ones(len(self.finished), bool)
@@ -99,12 +110,16 @@ class Dataset:
     answers_are_counts: bool = True
     """If not, the options have no order, and there are no methods, built-in or own."""
     preregistered: Preregistered | None = None
+    studies: Mapping[str, tuple[Bools, Bools]] = field(default_factory=dict)
+    """If several are pooled, each one's respondents and items."""
+    notes: Sequence[str] = ()
+    """Sentences on what it lacks, such as a method that is no longer installed."""
 
     @cached_property
     def samples(self) -> Ints:
         """Returns each item's sample, from 0. Items with the same values in any order share one."""
-        seen: dict[bytes, int] = {}
-        keys = (hashlib.sha256(np.sort(item.values).tobytes()).digest() for item in self.items)
+        seen: dict[str, int] = {}
+        keys = (item.sample_digest for item in self.items)
         return np.array([seen.setdefault(key, len(seen)) for key in keys], np.intp)
 
     def ratings(self, people: Bools, items: Bools | None = None) -> Ratings:

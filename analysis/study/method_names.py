@@ -1,25 +1,7 @@
 """The names that a researcher's own method cannot have, since results would confuse them."""
 
-import re
-import unicodedata
-
+from analysis.methods.names import ITEMS_COLUMNS, comparable, why_results_reserve
 from analysis.methods.registry import METHODS
-from generator.files.cells import name_key
-
-# These are written as `comparable` returns them.
-ITEMS_COLUMNS = re.compile(
-    r"item|sample|family|n|bins|votes \d+|majority|tied|simulated|tags|pairs agreeing|also counted"
-)
-OTHER_COLUMNS = re.compile(r"method|rank|subset|respondents?|answer|kappa|lead over person")
-PEOPLE = re.compile(
-    r"(the )?(typical |single |others['’]? )?(simulated )?"
-    r"(people|person|respondents?|majority)( among themselves)?"
-)
-
-
-def comparable(name: str) -> str:
-    """Returns the name without what readers overlook: letter case and the kind of spacing."""
-    return name_key(re.sub(r"(?<=\w)[_-](?=\w)", " ", unicodedata.normalize("NFKC", name)))
 
 
 def is_items_column(title: str) -> bool:
@@ -28,13 +10,8 @@ def is_items_column(title: str) -> bool:
 
 def why_reserved(name: str) -> str:
     """Returns the cause, or nothing for a name that is free."""
-    if (key := comparable(name)) in _built_in():
-        return "a built-in method has it"
-    if PEOPLE.fullmatch(key):
-        return "results use it for respondents"
-    if ITEMS_COLUMNS.fullmatch(key) or OTHER_COLUMNS.fullmatch(key):
-        return "it heads a column of the results’ tables"
-    return "results add that ending to tuned methods" if key.endswith("(in sample)") else ""
+    is_built_in = comparable(name) in _built_in()
+    return "a built-in method has it" if is_built_in else why_results_reserve(name)
 
 
 def distinct_keys(names: list[str]) -> list[str]:

@@ -8,8 +8,9 @@ from typing import Any
 
 from analysis.methods.baselines import seeded_sweep
 from analysis.methods.reasons import Reason
-from analysis.methods.registry import METHODS, PAPERS_METHODS
+from analysis.methods.registry import INSTALLED, METHODS, PAPERS_METHODS
 from analysis.methods.states import States
+from analysis.methods.supplied import MethodError
 from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
 from analysis.study.dataset import RatedItem
 
@@ -35,15 +36,21 @@ class Analysis:
     unrounded_dip_p: float | None
     picks: dict[str, States]
     reasons: dict[str, Reason]
+    ks: dict[str, int]
+    failures: dict[str, str]
+    """A sentence on each installed method that failed here, and so has no pick."""
 
     @classmethod
     def of(cls, outputs: Outputs, bins: int, keys: Iterable[str] = METHODS) -> "Analysis":
-        own = {key: outputs[slot(key, bins)] for key in keys}
+        ran = {key: outputs[slot(key, bins)] for key in keys}
+        own = {key: each for key, each in ran.items() if "failure" not in each}
         return cls(
             _sweep_of(outputs[SWEEP]),
             outputs[SWEEP]["unrounded_dip_p"],
             {key: States(*each["states"]) for key, each in own.items()},
             {key: Reason(*each["reason"]) for key, each in own.items() if each["reason"]},
+            {key: each.get("k", len(each["states"][0])) for key, each in own.items()},
+            {key: each["failure"] for key, each in ran.items() if key not in own},
         )
 
 
@@ -82,8 +89,12 @@ def _run(piece: str, sample: Sample) -> object:
         return asdict(sample.sweep) | {"unrounded_dip_p": unrounded_dip_p(sample.ordered)}
     if piece == SEEDED:
         return _picks_by_seed(sample)
-    pick, reason = METHODS[piece].pick(sample), METHODS[piece].reason
-    return {
+    try:
+        pick, reason = METHODS[piece].pick(sample), METHODS[piece].reason
+    except MethodError as error:
+        return {"failure": str(error)}
+    count = {"k": INSTALLED[piece].count(sample)} if piece in INSTALLED else {}
+    return count | {
         "states": (pick.centers, pick.breaks, pick.sizes),
         "reason": reason and tuple(vars(reason(sample)).values()),
     }

@@ -2,8 +2,10 @@
 
 from django.db import transaction
 
+from analysis.methods.names import comparable
+from analysis.methods.supplied import MAX_K
 from analysis.models import OwnMethod
-from analysis.study.method_names import comparable, is_items_column, why_reserved
+from analysis.study.method_names import is_items_column, why_reserved
 from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
 from generator.files.body import Body
@@ -14,7 +16,6 @@ from generator.files.tables import Row, Table
 from survey.models import Study
 
 MAX_METHODS = 20
-MAX_K = 100
 MAX_ROWS = 100_000
 
 

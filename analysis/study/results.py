@@ -113,9 +113,22 @@ class Results:
     @cached_property
     def ks(self) -> dict[str, Sequence[int]]:
         """Returns every method's K for each item."""
-        keys = self.dataset.methods
-        built_in = {key: [each.picks[key].k for each in self.analyses] for key in keys}
+        keys = [key for key in self.dataset.methods if key not in self.failures]
+        built_in = {key: [each.ks[key] for each in self.analyses] for key in keys}
         return {**built_in, **self.dataset.own_methods}
+
+    @cached_property
+    def failures(self) -> dict[str, str]:
+        """Returns a sentence on each installed method that failed. One item leaves it out."""
+        found: dict[str, str] = {}
+        for item, analysis in zip(self.items, self.analyses, strict=True):
+            for key, failure in analysis.failures.items():
+                found.setdefault(key, f"{failure} It failed on {item.name}, and is left out.")
+        return found
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.dataset.notes, *self.failures.values()]
 
     @cached_property
     def picks(self) -> Ints:

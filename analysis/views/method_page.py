@@ -11,7 +11,7 @@ from django.urls import reverse
 from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study import own_methods
-from analysis.study.stored.items import compared_methods, own_picks, rated_items
+from analysis.study.stored.items import method_notes, own_picks, rated_items
 from analysis.views.options import check_has_items, options_of, query
 from analysis.views.result_pages import results_page
 from generator.errors import InputError, counted
@@ -37,7 +37,8 @@ def methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
             return redirect(study.dashboard_url + query(options_of(request)))
         except InputError as refusal:
             context["error"] = refusal
-    context["chosen"] = compared_methods(study)
+    context["chosen"] = METHODS if study.methods is None else study.methods
+    context["notes"] = method_notes(study)
     context["own_picks"] = own_picks(study, list(rated_items(study.main_items).values()))
     return results_page(request, study, "own_methods", "Methods", **context)
 

@@ -75,7 +75,11 @@ def _kept(make: Callable[..., Context], study: Study, options: Options, key: str
 def _section_parts(study: Study, options: Options, section: str) -> Context:
     results = results_of(study, options)
     context = SECTIONS[section].context(results) | _shared(study, results)
-    parts = {"counts": context["counts"], "respondents": results.ratings.raters}
+    parts = {
+        "counts": context["counts"],
+        "respondents": results.ratings.raters,
+        "notes": results.notes,
+    }
     context["path"] = reverse("admin:study", args=[study.slug, *{section} - {"overview"}])
     templates = {"basis": "_basis", "body": f"sections/{section}"}
     if section == "overview":

@@ -5,6 +5,8 @@ import tomllib
 from pathlib import Path
 
 import tomli_w
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from generator.errors import InputError
 from generator.families import MAX_VALUES
@@ -118,6 +120,9 @@ def replace_toml(study: Study, old: str, new: str) -> None:
 
 def stored_content(study: Study) -> Content:
     content = tomllib.loads(stored_toml(study))
+    if "methods" in content:  # the package of one may have been uninstalled
+        known = import_string(settings.BUILT_IN_METHODS)
+        content["methods"] = [key for key in content["methods"] if key in known]
     # Version 0.2.0 made no items of these. Once people have answered, they never can have any.
     spaced = [entry for entry in content["items"] if entry["family"] != entry["family"].strip()]
     if spaced and lifecycle.why_frozen(study):

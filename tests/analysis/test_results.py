@@ -244,7 +244,11 @@ def test_the_same_answers_in_another_study_give_the_same_tables(make_study, impo
     for slug, order in [("one", 1), ("two", -1)]:
         make_study(slug=slug)
         import_table("\n".join(["flat,pair,trio", *rows[::order]]), slug=slug)
-    for table in TABLES.keys() - {"responses", "ratings"}:  # these hold the random labels
+    for table in TABLES.keys() - {
+        "responses",
+        "respondents",
+        "ratings",
+    }:  # these hold the random labels
         assert command("export", "one", table) == command("export", "two", table)
 
 

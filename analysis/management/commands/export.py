@@ -36,5 +36,8 @@ class Command(ResultsCommand):
                 check_is_offered(study, options["table"])
                 results = results_of(study, chosen, progress=self.progress)
                 file.write(LATEX_TABLES[options["table"]](results))
+                notes = results.notes
             else:
-                write_csv(study, chosen, options["table"], file, progress=self.progress)
+                notes = write_csv(study, chosen, options["table"], file, progress=self.progress)
+        for note in notes:
+            self.note(note)

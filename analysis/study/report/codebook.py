@@ -35,7 +35,7 @@ PREREGISTRATION = """## Preregistration
 
 # A key with a table's name in front holds for that table alone.
 COLUMNS = {
-    "subset": "`all`, `with_excluded`, or a subgroup by a factor, `tag` or `source`",
+    "subset": "`all`, `with_excluded`, or a subgroup by a factor, `tag`, `source` or `wave`",
     "agreement.a": "A method, or `people`",
     "agreement.b": "A method, `people` or `majority`. A method with `people` is the mean over "
     "single people; `people` with `majority` is the typical person, against the others' majority",
@@ -106,6 +106,8 @@ COLUMNS = {
     "role": "`main`, `practice`, `check` or `repeat`; only `main` is analysed",
     "order": "The histogram's place in the respondent's sequence",
     "page": "Its page",
+    "wave": "The name of the import that the respondent came in",
+    "pages_saved": "How many pages the respondent sent",
     "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
 }
 PARAMETER = "A parameter that varies between items; blank where the family has none such"

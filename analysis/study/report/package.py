@@ -15,6 +15,7 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
 
+from analysis.methods.registry import INSTALLED
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
 from analysis.study.latex import LATEX_TABLES
@@ -67,7 +68,8 @@ def write_package(
 
 def _files(study: Study, options: Options, progress: Progress) -> Files:
     progress("Reading the answers", 0, 1)
-    results, versions, withheld = results_of(study, options), _versions(), Withheld(study)
+    results, withheld = results_of(study, options), Withheld(study)
+    versions = _versions(results)
     yield from _tables(study, results, progress)
     yield from _figures(results, progress)
     pictures = dict(study.items.values_list("position", "picture"))
@@ -104,6 +106,7 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         "stimuli": plain.stimuli(),
         "responses": plain.responses(ratings),
         "ratings": iter(ratings),
+        "respondents": plain.respondents(),
     }
     headers = {}
     for name, lines in tables.items():
@@ -131,8 +134,9 @@ def _figures(results: Results, progress: Progress) -> Files:
     )
 
 
-def _versions() -> dict[str, str]:
+def _versions(results: Results) -> dict[str, str]:
     own = {"modesurvey": settings.VERSION, "python": platform.python_version()}
+    own |= {each.package: each.version for key, each in INSTALLED.items() if key in results.ks}
     return own | {name: version(name) for name in LIBRARIES}
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
+from analysis.methods.registry import INSTALLED
 from analysis.study.dataset import COLLECTED
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
@@ -125,7 +126,9 @@ def _preregistration(results: Results) -> Iterator[str]:
 def _methods(results: Results) -> Iterator[str]:
     if not results.dataset.answers_are_counts:
         yield "The answers are categories, not counts, so no method was compared with them."
-    built_in = ", ".join(results.labels[key] for key in results.dataset.methods)
+    built_in = ", ".join(
+        results.labels[key] for key in results.dataset.methods if key in results.ks
+    )
     own = ", ".join(results.labels[key] for key in results.dataset.own_methods)
     if sources := list(
         filter(None, [built_in, own and f"picks that the researchers supplied ({own})"])
@@ -135,6 +138,9 @@ def _methods(results: Results) -> Iterator[str]:
             f"{'k-means was solved exactly, and ' * bool(built_in)}"
             f"picks above {results.ratings.categories} counted as the last answer."
         )
+    for key in filter(INSTALLED.__contains__, results.ks):
+        yield f"The method {INSTALLED[key]} is not part of modesurvey."
+    yield from results.notes
     if results.in_sample:
         yield "A method marked in-sample was made or tuned with some of these items in view."
         yield "It is listed, but not ranked."

@@ -84,11 +84,12 @@ def main() -> None:
     scale = sum(bool(re.fullmatch(r"votes_\d+", title)) for title in items[0])
     column = {row["item"]: index for index, row in enumerate(items)}
     answers: dict[str, Any] = {}
-    people = {}
+    people, statuses = {}, {row["respondent"]: row for row in read("respondents")}
     for row in read("responses"):
         if row["role"] == "main" and (row["finished"] == "true" or options["unfinished"]):
             own = answers.setdefault(row["respondent"], np.zeros(len(items), int))
-            own[column[row["item"]]], people[row["respondent"]] = int(row["answer"] or 0), row
+            own[column[row["item"]]] = int(row["answer"] or 0)
+            people[row["respondent"]] = statuses[row["respondent"]]
     everyone = np.array(list(answers.values()), int).reshape(-1, len(items))
 
     def picks(method: str, title: str) -> Any:
@@ -98,7 +99,7 @@ def main() -> None:
         kind, _, wanted = name.partition("=")
         counted = [
             (not row["excluded"] or options["excluded"] or kind == "with_excluded")
-            and (kind != "source" or row["source"] == wanted)
+            and (kind not in {"source", "wave"} or row[kind] == wanted)
             for row in people.values()
         ]
         title = kind + " (parameter)" * (kind in run["methods"] and kind != "tag")

@@ -22,6 +22,7 @@ TABLES = {
     "stimuli": "The values behind the histograms",
     "responses": "Every stored answer, counted or not",
     "ratings": "A row per counted respondent, a column per item",
+    "respondents": "Everyone who started, with their wave",
 }
 
 
@@ -32,13 +33,14 @@ def write_csv(
     output: TextIO,
     position: int | None = None,
     progress: Progress = unwatched,
-) -> None:
-    """Writes one of TABLES for the study, or for its item at `position`."""
+) -> list[str]:
+    """Writes one of TABLES for the study, or its item at `position`, and returns any notes."""
     if table in PLAIN_TABLES:
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():
             lines = PLAIN_TABLES[table](PlainTables(study, options, position, progress))
             output.writelines(marked(lines, options))
+        return []
     else:
         # Imported here, to spare the plain tables the scientific packages.
         from analysis.study.result_tables import RESULT_TABLES
@@ -46,5 +48,6 @@ def write_csv(
         from analysis.study.stored.loading import results_of
 
         check_is_offered(study, table)
-        rows = RESULT_TABLES[table](results_of(study, options, position, progress))
-        output.writelines(marked(csv_lines(rows), options))
+        results = results_of(study, options, position, progress)
+        output.writelines(marked(csv_lines(RESULT_TABLES[table](results)), options))
+        return results.notes

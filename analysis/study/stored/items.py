@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from analysis.methods.registry import METHODS
+from analysis.methods.registry import runnable
 from analysis.models import OwnMethod
 from analysis.study.dataset import RatedItem
 from analysis.study.method_names import distinct_keys
@@ -24,17 +24,25 @@ def rated_items(items: QuerySet[Item]) -> dict[int, RatedItem]:
     """Returns them by their keys in the database, in the design's order."""
     return {
         item.pk: RatedItem(
-            item.name, item.position, values_of(item), item.bins, item.recipe, item.tags
+            item.name,
+            item.position,
+            values_of(item),
+            item.bins,
+            item.recipe,
+            item.tags,
+            item.picture_digest,
         )
         for item in items.defer("picture")
     }
 
 
 def compared_methods(study: Study) -> list[str]:
-    """Returns the keys of the built-in methods that the study compares."""
-    if not study.answers_are_counts:
-        return []
-    return [key for key in METHODS if study.methods is None or key in study.methods]
+    """Returns the keys of the built-in and installed methods that the study compares."""
+    return runnable(study.methods)[0] if study.answers_are_counts else []
+
+
+def method_notes(study: Study) -> list[str]:
+    return runnable(study.methods)[1] if study.answers_are_counts else []
 
 
 def method_keys(study: Study) -> list[str]:

@@ -14,8 +14,15 @@ from analysis.models import Preregistration
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
 from analysis.study.result_options import Options
 from analysis.study.results import Results
-from analysis.study.stored.items import compared_methods, main_items, own_picks, rated_items
+from analysis.study.stored.items import (
+    compared_methods,
+    main_items,
+    method_notes,
+    own_picks,
+    rated_items,
+)
 from analysis.study.stored.method_cache import outputs_of
+from analysis.study.stored.plain_tables import with_waves
 from generator.progress import Progress, unwatched
 from survey import exclusion
 from survey.models import Answer, Item, Study
@@ -45,7 +52,7 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
         study.options,
         respondents,
         _answers(stored, respondent_keys, [*items, *(check.pk for check in checks)]),
-        [AttentionCheck(check.name, check.expected or 0) for check in checks],
+        [AttentionCheck(check.name, check.expected or 0, check.picture_digest) for check in checks],
         {each.key: each.ks for each in own},
         study.simulated,
         page_count(study),
@@ -53,6 +60,7 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
         [each.key for each in own if each.tuned],
         compared_methods(study),
         are_counts,
+        notes=method_notes(study),
     )
     if position or not Preregistration.objects.filter(study=study).exists():
         return dataset
@@ -65,7 +73,8 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
 def _respondents(study: Study) -> tuple[Ints, Respondents]:
     """Returns their keys in ascending order, and their statuses."""
     kinds = {"pk": int, "finished": bool, "excluded": str, "source": str, "pages_saved": int}
-    rows = list(study.respondents.order_by("pk").values_list(*kinds))
+    kinds |= {"label": str, "wave": str}
+    rows = list(with_waves(study).order_by("pk").values_list(*kinds))
     columns: dict[str, Any] = {
         name: np.array([row[at] for row in rows], kind)
         for at, (name, kind) in enumerate(kinds.items())

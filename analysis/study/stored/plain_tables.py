@@ -12,8 +12,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import CharField, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import CharField, QuerySet, Value
+from django.db.models.functions import Cast, Coalesce
 
 from analysis.study.result_options import Options
 from generator.files.writing import write_rows
@@ -62,6 +62,11 @@ class PlainTables:
         yield csv_cells("respondent", *self._main_names.values()) + "\n"
         for person, first, _ in self._people("Writing the ratings"):
             yield self._ratings_of(person, first)
+
+    def respondents(self) -> Iterator[str]:
+        titles = ("finished", "source", "excluded", "wave", "pages_saved")
+        yield csv_cells("respondent", *titles) + "\n"
+        yield from csv_lines(with_waves(self.study).order_by("label").values_list("label", *titles))
 
     @cached_property
     def _main_names(self) -> dict[int, str]:
@@ -129,6 +134,11 @@ class PlainTables:
         return "".join([lines[showing] for showing in sorted(lines)])
 
 
+def with_waves(study: Study) -> QuerySet[Any]:
+    """Returns its respondents, each with the name of their import as `wave`."""
+    return study.respondents.annotate(wave=Coalesce("imported_in__wave", Value("")))
+
+
 def csv_cells(*cells: object) -> str:
     """Returns them as part of a line."""
     write_rows(text := io.StringIO(), [cells])
@@ -153,4 +163,5 @@ PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
     "stimuli": PlainTables.stimuli,
     "responses": PlainTables.responses,
     "ratings": PlainTables.ratings,
+    "respondents": PlainTables.respondents,
 }

@@ -9,6 +9,7 @@ from django.conf import settings
 from analysis.models import OwnMethod, Preregistration
 from analysis.study.method_runs import PARTS, versions_of
 from analysis.study.result_options import Options
+from analysis.study.stored.items import method_notes
 from survey import cache
 from survey.models import Study
 
@@ -25,6 +26,7 @@ def result_stamp(study: Study, options: Options) -> str:
         list(OwnMethod.objects.filter(study=study).values_list("name", "picks", "tuned")),
         list(Preregistration.objects.filter(study=study).values_list("pk", "notes")),
         [versions_of(part) for part in PARTS],
+        method_notes(study),
         settings.VERSION,
         STATISTICS_VERSION,
     ]
