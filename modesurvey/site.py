@@ -4,14 +4,18 @@ from collections.abc import Callable
 from functools import wraps
 from itertools import chain
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib.admin import AdminSite
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path
 
 from analysis.views import urls as analysis
+from analysis.views.options import options_of, query
+from survey.models import Study
 from survey.researcher import urls as survey
 from survey.researcher.double_clicks import once
 from survey.researcher.login import ThrottledLoginForm
@@ -33,9 +37,19 @@ def _for_members(view: Callable[..., Any]) -> Callable[..., Any]:
             raise Http404
         if request.method == "POST" and not was_last_changed:
             request.session["changed"] = slug
-        return view(request, study, **arguments)
+        return _keeping_switches(view(request, study, **arguments), request, study)
 
     return guarded
+
+
+def _keeping_switches(response: Any, request: HttpRequest, study: Study) -> Any:
+    """Lets the choice of who is counted follow a page's links, and a redirect within the study."""
+    switches, target = query(options_of(request)), urlsplit(response.get("Location", ""))
+    if isinstance(response, TemplateResponse):
+        response.context_data = {"query": switches} | dict(response.context_data or {})
+    elif target.path.startswith(study.dashboard_url) and not target.query:
+        response["Location"] = target._replace(query=switches.removeprefix("?")).geturl()
+    return response
 
 
 def _without_nul(view: Callable[..., Any]) -> Callable[..., Any]:

@@ -2,14 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from unicode_rbnf import RbnfEngine
 
 # As in "2. normal" or "2 = normal", where the number only names the option's place.
 NUMBERING = re.compile(r"^\(?\d+\s*[.):=–—-]\s*(?=[^\W\d])")
-MORE = {"more", "many", "several", "multiple", "multimodal"}
+# Words for an open end. CLDR has none, so only some languages are here.
+MORE = """
+more many several multiple multimodal  mehr mehrere viele  plus plusieurs davantage beaucoup
+más varios varias muchos muchas  mais muitos muitas  più molti molte diversi  meer meerdere veel
+mer mere fler flere flera mange många  enemmän useita useampi  więcej wiele kilka  více viac više
+več több  multe  fazla çok  lebih banyak  nhiều  больше более много несколько більше багато повече
+περισσότερα περισσότερες πολλά  أكثر  بیشتر  יותר  अधिक ज़्यादा  多 以上 มากกว่า  이상 여러
+"""
 OF_MODES = {1: {"single", "unimodal"}, 2: {"bimodal"}, 3: {"trimodal"}}
 # Thai, Lao, Burmese, Khmer, Chinese and Japanese put no space around a number.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
@@ -30,16 +37,19 @@ def read_as_counts(labels: Sequence[str], language: str) -> bool:
 
 def _count_up(texts: list[str], language: str) -> bool:
     *earlier, last = (_names(text, number, language) for number, text in enumerate(texts, 1))
-    ends_well = last or not MORE.isdisjoint(texts[-1].split())
+    ends_well = last or _holds(texts[-1], _plain(MORE).split())
     return ends_well and 2 * (sum(earlier) + 1) > len(texts)
 
 
 def _names(text: str, number: int, language: str) -> bool:
     if digits := re.search(r"\d+", text):
         return int(digits[0]) == number
+    return _holds(text, _words(number, language))
+
+
+def _holds(text: str, words: Iterable[str]) -> bool:
     return any(
-        word in text if UNSPACED.match(word) else f" {word} " in f" {text} "
-        for word in _words(number, language)
+        word in text if UNSPACED.match(word) else f" {word} " in f" {text} " for word in words
     )
 
 

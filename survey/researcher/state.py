@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from generator.errors import InputError
@@ -33,4 +32,4 @@ def change_study_view(request: HttpRequest, study: Study) -> HttpResponse:
         messages.success(request, done)
     except InputError as error:
         messages.error(request, str(error))
-    return redirect(reverse(then, args=[study.slug], query=request.GET))
+    return redirect(then, study.slug)

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from analysis.study.stored.exports import TABLES
-from tests.support import package_from, records, text_of
+from tests.support import form_of, package_from, records, text_of
 
 STUDY, BOTH = "/admin/studies/small/", "?unfinished&excluded"
 NOTE = "Unfinished and excluded respondents are counted too."
@@ -24,13 +24,28 @@ def mixed(make_study, import_table):
     return study
 
 
-@pytest.mark.parametrize("path", ["", "results/items/", "items/2/", "methods/", "manage/"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "",
+        "results/items/",
+        "items/2/",
+        "methods/",
+        "manage/",
+        "design/",
+        "design/1/",
+        "import/",
+        "delete/",
+    ],
+)
 def test_every_link_to_results_keeps_it(mixed, admin_client, path):
     page = html.unescape(admin_client.get(STUDY + path + BOTH).text)
     links = re.findall(rf'<a [^>]*href="{STUDY}([^"]*)"[^>]*>([^<]*)', page)
     # These show no answers.
-    others = r"(design|preview|picture|delete|simulate)|items/\d/\w+\.p|stimuli.csv$"
-    lost = {text for link, text in links if BOTH not in link and not re.match(others, link)}
+    others = r"preview|design/study.toml|items/\d/\w+\.p|stimuli.csv$"
+    lost = {
+        text for link, text in links if "?unfinished" not in link and not re.match(others, link)
+    }
     assert len(links) > 5 and lost <= {"count finished ones only", "leave them out"}
 
 
@@ -39,6 +54,12 @@ def test_closing_the_study_keeps_it(mixed, admin_client):
     assert (
         "who are counted here" in admin_client.post(action, {"action": "close"}, follow=True).text
     )
+
+
+def test_a_form_keeps_it(mixed, admin_client):
+    path = STUDY + "design/settings/?excluded"
+    sent = admin_client.post(path, form_of(admin_client.get(path)) | {"title": "Other"})
+    assert sent["Location"].endswith("/?excluded")
 
 
 def test_an_item_has_the_switch(mixed, admin_client):
