@@ -1,6 +1,7 @@
 """This app's jobs. Every process loads this module, so each job imports what it needs."""
 
 import io
+import json
 from typing import Any
 
 from analysis.models import STAGES
@@ -13,6 +14,7 @@ from survey.models import Cached, Job, Study
 
 REPORT = "report"  # its key in the cache, which holds one for each study
 REPORT_TRIES = 3
+PLAN, PLANS_KEPT = "plan", 20
 
 
 def on_items_made(study: Study, **signal: Any) -> None:
@@ -45,3 +47,24 @@ def make_report(attempt: Attempt, options: dict[str, Any], address: str) -> None
         if cache.keep(study, REPORT, stamp, package.getvalue()):
             return attempt.finish("The replication package is ready.", f"{address}made={stamp}")
     raise InputError("Answers kept being withdrawn while the package was made. Try again later.")
+
+
+def make_plan(
+    attempt: Attempt, wishes: dict[str, Any], pilot: int | None, key: str, stamp: str
+) -> None:
+    from analysis.planning.request import PlanRequest
+    from analysis.study.stored.plans import plan_of
+
+    study = attempt.study
+    # It is kept with the pilot, so that it goes when one of the answers behind it does.
+    source = Study.objects.filter(pk=pilot or study.pk).first()
+    if source is None:
+        raise InputError("The pilot was deleted meanwhile.")
+    try:
+        plan = plan_of(study, PlanRequest(**wishes), source if pilot else None, attempt.progress)
+    except InputError as error:  # shown beside the form, where it can be mended
+        plan = {"refusal": str(error)}
+    cache.keep(source, key, stamp, json.dumps(plan).encode())
+    kept = Cached.objects.filter(study=source, key__startswith=PLAN).order_by("-pk")
+    kept.filter(pk__in=list(kept.values_list("pk", flat=True)[PLANS_KEPT:])).delete()
+    attempt.finish()

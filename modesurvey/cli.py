@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": "Run the questionnaire and the dashboard (try --demo)",
     "worker": "Run jobs on a further machine",
     "create_study": "Create a study from a TOML file or a built-in name",
+    "plan": "Find how many items and respondents a study needs",
     "import_responses": "Add answers collected elsewhere",
     "simulate": "Add simulated respondents to a study that has no real ones",
     "export": "Write one of a study's tables as CSV",

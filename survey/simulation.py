@@ -58,7 +58,7 @@ def _people(
     earlier = study.respondents.count()
     visits = list(_visits(study, respondents, dropout, Random(f"{seed} {earlier}"), progress))
     shown = np.array([list(chain(*pages)) for pages, _ in visits])
-    answers = _answers(study, shown, np.random.default_rng([seed, earlier]))
+    answers = simulated_answers(study, shown, np.random.default_rng([seed, earlier]))
 
     checks, people = exclusion.checks_of(study), []
     for (pages, saved), values in zip(visits, answers.tolist(), strict=True):
@@ -91,7 +91,7 @@ def _visits(
                 load.subtract(under_way.popleft())
 
 
-def _answers(
+def simulated_answers(
     study: Study, shown: NDArray[np.intp], random: np.random.Generator
 ) -> NDArray[np.intp]:
     """Returns the answers to `shown`, which has a row of positions for each respondent."""

@@ -73,11 +73,14 @@ class Comparison:
     """The agreement of people among themselves, and of each method with them.
 
     `picks` has shape (methods, items as numbered before `Ratings` left some out). Each part is
-    computed when it is first used.
+    computed when it is first used. If the picks are only some of the methods, `among` is the
+    `distinct` of all, which verdicts then allow for.
     """
 
-    def __init__(self, ratings: Ratings, picks: Ints, resampling: Resampling) -> None:
-        self.ratings, self.resampling = ratings, resampling
+    def __init__(
+        self, ratings: Ratings, picks: Ints, resampling: Resampling, among: int = 0
+    ) -> None:
+        self.ratings, self.resampling, self._among = ratings, resampling, among
         self._picks = np.minimum(picks, ratings.categories)
         self.voted = ratings.with_votes(least.LEAST_VOTES)
         """The ratings of the items that have a majority."""
@@ -119,14 +122,19 @@ class Comparison:
         """Return whether its κ with the majority is above 0, allowing for all methods tried."""
         return not self.missing and bool(self._lowest_kappas[method] > 0)
 
-    @cached_property
-    def _lowest_kappas(self) -> Floats:
-        return self._majority.limits(tail_of_each(self._distinct))[:, 0, 0]
+    def is_ahead(self, first: int, second: int) -> bool:
+        """Return whether the first is shown to be closer to the majority than the second."""
+        # A method that may be no better than chance is not shown to be closer to people.
+        return (self.difference(first, second).among_all.low or 0) > 0 and self.beats_chance(first)
 
     @cached_property
-    def _distinct(self) -> int:
+    def _lowest_kappas(self) -> Floats:
+        return self._majority.limits(tail_of_each(self.distinct))[:, 0, 0]
+
+    @cached_property
+    def distinct(self) -> int:
         """The number of methods, with those that give the same answers as one."""
-        return len(set(map(bytes, self.picks)))
+        return self._among or len(set(map(bytes, self.picks)))
 
     def difference(self, first: int, second: int) -> Gap:
         """Return the first method's κ with the majority, less the second's."""
@@ -136,7 +144,7 @@ class Comparison:
     def _differences(self) -> dict[tuple[int, int], Gap]:
         pairs = list(permutations(range(len(self.picks)), 2))
         jackknife = self._majority.jackknife if self.voted.items else None
-        tail = tail_of_each_pair(self._distinct, max(self.voted.samples, least.LEAST_SAMPLES))
+        tail = tail_of_each_pair(self.distinct, max(self.voted.samples, least.LEAST_SAMPLES))
         return dict(zip(pairs, _gaps(self.with_majority, jackknife, pairs, tail), strict=True))
 
     def with_person(self, method: int) -> tuple[Agreement, int]:
@@ -172,7 +180,7 @@ class Comparison:
     def _leads(self) -> list[Gap]:
         means, pairs = self._with_others, [(method, -1) for method in range(len(self.picks))]
         agreements = [agreement for agreement, _ in means.agreements]
-        return _gaps(agreements, means.jackknife, pairs, tail_of_each(self._distinct))
+        return _gaps(agreements, means.jackknife, pairs, tail_of_each(self.distinct))
 
     def _lacking(self, reason: str) -> str:
         return reason if self.ratings.items else least.NO_ANSWERS

@@ -82,10 +82,8 @@ def difference(results: Results, first: Rank, second: Rank) -> Verdict:
         and (found.picks[first.index] == found.picks[second.index]).all()
     ):
         return Verdict(gap, SAME_ANSWERS)
-    # A method that may be no better than chance is not shown to be closer to people.
-    is_ahead = gap.among_all.excludes_zero and found.beats_chance(first.index)
     return _withheld(results, first.key, gap) or Verdict(
-        gap, SEPARATED if is_ahead else NOT_SEPARATED
+        gap, SEPARATED if found.is_ahead(first.index, second.index) else NOT_SEPARATED
     )
 
 

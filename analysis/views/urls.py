@@ -1,6 +1,14 @@
 """The researcher's pages of this app. modesurvey.site puts them behind the login and the team."""
 
-from analysis.views import clusters, downloads, method_page, preregister, quantify, result_pages
+from analysis.views import (
+    clusters,
+    downloads,
+    method_page,
+    plan_page,
+    preregister,
+    quantify,
+    result_pages,
+)
 from survey.researcher.urls import Route
 
 PAGES: list[Route] = [
@@ -15,6 +23,8 @@ STUDY_PAGES: list[Route] = [
     ("methods/", method_page.methods_view, "own_methods"),
     ("preregister/", preregister.preregister_view, "preregister"),
     ("preregister/<int:version>.txt", preregister.document_view, "preregistration"),
+    ("plan/", plan_page.plan_view, "plan"),
+    ("plan/apply/", plan_page.apply_view, "apply_plan"),
     ("<slug:table>.csv", downloads.table_view, "table"),
     ("items/<int:position>/<slug:table>.csv", downloads.table_view, "table"),
     ("<slug:table>.tex", downloads.latex_view, "latex"),

@@ -211,6 +211,9 @@ def test_every_form_counts_once(hasty):
     hasty.send("Add member")
     hasty.send("Make a copy")
     assert stored("slug, quota", "survey_study") == [("pilot", 9), ("pilot-2", 9)]
+    go("studies/pilot-2/plan/apply/?use_items=5&use_respondents=40&use_items_each=3")
+    hasty.send("Apply")
+    assert stored("item_count, quota", "survey_study") == [(3, 9), (5, 40)]
     hasty.follow("Manage", "Leave")
     hasty.send("Leave study")
     go("studies/pilot/delete/")
