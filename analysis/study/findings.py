@@ -1,6 +1,7 @@
 """The sentences that open a study's results: what its answers show, or what they still lack."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from analysis.agreement.coefficients import band
 from analysis.agreement.least_evidence import LEAST_VOTES, SAME_MAJORITY
@@ -99,10 +100,17 @@ def _among_people(results: Results) -> Iterator[str]:
     if people.kappa.value is None:
         yield f"Agreement among {who} is undefined: {people.kappa.reason}."
     else:
-        word = f", which is {word}" if (word := band(people.kappa)) else ""
         items = items_and_samples(people.items, people.samples)
-        yield f"Among the {who}, {brief(people.kappa)} on {items}{word}."
+        yield f"Among the {who}, {brief(people.kappa)} on {items}{_in_words(people.kappa)}."
     yield from people.notes
+
+
+def _in_words(kappa: Estimate) -> str:
+    """Returns the words for the interval's ends, since the estimate's alone claims too much."""
+    low, high = (band(replace(kappa, value=end)) for end in (kappa.low, kappa.high))
+    if low == high:
+        return low and f", which is {low}"
+    return f", which is anywhere from {low} to {high}"
 
 
 def brief(kappa: Estimate, name: str = "κ\xa0=\xa0") -> str:

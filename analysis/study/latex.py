@@ -9,6 +9,7 @@ from analysis.study.findings import items_and_samples
 from analysis.study.latex_text import as_latex
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
+from generator.errors import counted
 
 PAPERS_PAIR = {"ncdc", "sc_plus"}
 # An estimate and the two limits of its interval. Each is set flush right, which aligns decimals.
@@ -87,7 +88,7 @@ def _float(
 def _basis(results: Results) -> list[str]:
     ratings, missing = results.ratings, results.comparison.missing
     return [
-        f"From {ratings.raters:,} {'simulated ' * results.dataset.simulated}respondents "
+        f"From {counted(ratings.raters, 'simulated ' * results.dataset.simulated + 'respondent')} "
         f"on {items_and_samples(ratings.items, ratings.samples)}.",
         results.options.note,
         f"Brackets are 95% intervals over {results.interval_over}.",

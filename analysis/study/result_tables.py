@@ -45,7 +45,7 @@ def agreement_table(results: Results) -> Rows:
                 "undefined" if found.kappa.value is None else band(found.kappa),
                 "undefined" if found.alpha.value is None else alpha_band(found.alpha),
                 *(row.ties, found.reason),
-                *(results.dataset.simulated, results.options.interval, row.left_out),
+                *(results.dataset.simulated, results.interval, row.left_out),
                 bool({row.a, row.b} & results.in_sample),
                 *(found.samples, *_numbers(found.raw_agreement, found.ac1), " ".join(found.notes)),
             ]

@@ -196,10 +196,13 @@ class Results:
         return tune(self.ratings, picks, self.resampling)
 
     @property
+    def interval(self) -> str:
+        """Returns what the intervals allow for, as a key. Other respondents need enough votes."""
+        return "items" if 0 < self.ratings.raters < LEAST_VOTES else self.options.interval
+
+    @property
     def interval_over(self) -> str:
-        """Returns what the intervals allow for. Other respondents need enough of them."""
-        is_few = 0 < self.ratings.raters < LEAST_VOTES
-        return INTERVALS["items" if is_few else self.options.interval]
+        return INTERVALS[self.interval]
 
     @property
     def who(self) -> str:

@@ -119,6 +119,18 @@ def noisy(people):
     return np.where(random.random((people, 40)) < 0.75, TRUTH, random.integers(1, 5, (people, 40)))
 
 
+def test_the_words_for_agreement_cover_its_interval():
+    assert "(95% interval 0.44 to 0.57) on 40 items, which is moderate." in said(
+        results_of(noisy(15))
+    )
+    assert "which is anywhere from " in said(results_of(noisy(3)))
+
+
+def test_two_respondents_intervals_are_exported_as_over_items():
+    header, people, *_ = RESULT_TABLES["agreement"](results_of(noisy(2)))
+    assert people[header.index("interval")] == "items"
+
+
 def test_a_clear_winner_is_named_with_the_figure_that_is_plotted():
     results = results_of(noisy(15), Good=TRUTH, Poor=POOR)
     text = said(results)

@@ -9,7 +9,6 @@ from analysis.study.preregistration.departures import departures, has_other_pick
 from analysis.study.preregistration.document import compared
 from analysis.study.preregistration.record import Frozen, Preregistered
 from analysis.study.results import Results
-from generator.errors import counted
 
 
 def primary_findings(results: Results) -> list[str]:
@@ -17,8 +16,6 @@ def primary_findings(results: Results) -> list[str]:
     if not (registered := results.dataset.preregistered):
         return []
     headline, *rest = _outcome(results, registered.frozen)
-    if count := len(departures(results)):
-        rest.append(f"Read it with the {counted(count, 'departure')} listed below.")
     return [f"{_standing(results, registered)}: {headline}", *rest]
 
 

@@ -95,11 +95,12 @@ def _respondents(study: Study, results: Results) -> Iterator[str]:
         )
     if results.silent:
         yield f"Of those who count, {results.silent:,} answered no item."
-    who = "respondents, finished or not," if options.unfinished else "finished respondents"
+    kind = "simulated " * study.simulated + "finished " * (not options.unfinished)
+    who = counted(results.ratings.raters, f"{kind}respondent")
     also = ", the excluded among them" if options.excluded and rules else ""
     yield (
-        f"The analysis uses {len(results.ratings.value):,} answers of {results.ratings.raters:,} "
-        f"{'simulated ' * study.simulated}{who.rstrip(',')}{also}."
+        f"The analysis uses {counted(len(results.ratings.value), 'answer')} of {who}"
+        f"{', finished or not' * options.unfinished}{also}."
     )
 
 
@@ -182,8 +183,9 @@ def _uncertainty(results: Results) -> Iterator[str]:
             "and where all resamples are equal"
         )
     else:
+        two_way = " (two-way as in Cameron, Gelbach and Miller 2011)" * (results.interval == "both")
         way = (
-            "from a jackknife (two-way as in Cameron, Gelbach and Miller 2011) with Student’s t, "
+            f"from a jackknife{two_way} with Student’s t, "
             "in Wilson’s form for coefficients, and widened to the rule of three where narrower"
         )
     yield (
