@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from analysis.clusters.estimate import estimate_clusters
     from analysis.methods.quantification import quantify
     from analysis.methods.quantizer import Quantizer
+    from modesurvey.notebook import load_study
 
-__all__ = ["Quantizer", "agreement", "estimate_clusters", "quantify"]
+__all__ = ["Quantizer", "agreement", "estimate_clusters", "load_study", "quantify"]
 __version__ = "0.2.0"
 
 # Imported on first use, because the server loads this package too and needs none of them.
@@ -19,6 +20,7 @@ _HOMES = {
     "Quantizer": "analysis.methods.quantizer",
     "agreement": "analysis.agreement.table_agreement",
     "estimate_clusters": "analysis.clusters.estimate",
+    "load_study": "modesurvey.notebook",
     "quantify": "analysis.methods.quantification",
 }
 
@@ -28,5 +30,5 @@ shadowing.look_past_the_script()
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    shadowing.refuse_hidden_packages()
+    shadowing.refuse_hidden_packages(reads_studies=name == "load_study")
     return getattr(import_module(_HOMES[name]), name)

@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 
 SETTINGS = ["MODESURVEY_DATA", "MODESURVEY_URL", "MODESURVEY_SECRET_KEY", "DATABASE_URL"]
 LEAST_KEY_LENGTH = 50
+DATABASE_FILE = "modesurvey.sqlite3"
 
 
 def refuse_mistyped() -> None:
@@ -27,10 +28,13 @@ def refuse_mistyped() -> None:
             raise ImproperlyConfigured(f"{name} is set, and is not a setting. {fix}")
 
 
-def data_folder() -> Path:
+def named_folder() -> Path:
     named = os.environ.get("MODESURVEY_DATA")
-    folder = Path(named).expanduser() if named else user_data_path("modesurvey", appauthor=False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Path(named).expanduser() if named else user_data_path("modesurvey", appauthor=False)
+
+
+def data_folder() -> Path:
+    (folder := named_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder.resolve()
 
 
@@ -76,7 +80,7 @@ def database(folder: Path) -> dict[str, Any]:
         )
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "modesurvey.sqlite3",
+        "NAME": folder / DATABASE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # Otherwise a transaction that reads and then writes fails at once beside another.

@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 NUMERICAL_PACKAGES = ("analysis", "generator")
+PACKAGES = (*NUMERICAL_PACKAGES, "survey")
 
 
 def look_past_the_script() -> None:
@@ -17,7 +18,7 @@ def look_past_the_script() -> None:
     # A process that multiprocessing spawns runs the script as __mp_main__.
     mains = (sys.modules.get(name) for name in ("__main__", "__mp_main__"))
     scripts = {Path(file).resolve() for main in mains if (file := getattr(main, "__file__", None))}
-    for name in NUMERICAL_PACKAGES:
+    for name in PACKAGES:
         if name not in sys.modules and _foreign_file(find_spec(name)) in scripts:
             own = PathFinder.find_spec(name, [str(ROOT)])
             if own and own.loader:
@@ -25,9 +26,9 @@ def look_past_the_script() -> None:
                 own.loader.exec_module(sys.modules[name])
 
 
-def refuse_hidden_packages() -> None:
+def refuse_hidden_packages(reads_studies: bool) -> None:
     """Name any other file that is in the way. Ours cannot replace it: the user may import it."""
-    for name in NUMERICAL_PACKAGES:
+    for name in PACKAGES if reads_studies else NUMERICAL_PACKAGES:
         if file := _foreign_file(find_spec(name)):
             path = file.parent if file.stem == "__init__" else file
             raise ImportError(
@@ -38,7 +39,7 @@ def refuse_hidden_packages() -> None:
 
 def drop_hiding_folders() -> None:
     """Stop importing from folders that hide our packages. The command runs none of users' code."""
-    for name in (*NUMERICAL_PACKAGES, "survey"):
+    for name in PACKAGES:
         for folder in list(sys.path):
             found = PathFinder.find_spec(name, [folder])
             if _foreign_file(found):

@@ -1,4 +1,4 @@
-"""SC+'s agreement with the majority over its threshold, and what tuning that is worth."""
+"""A method's agreement with the majority over its settings, such as SC+'s threshold."""
 
 from dataclasses import dataclass
 
@@ -17,16 +17,16 @@ THRESHOLDS = np.arange(101) / 100
 @dataclass(frozen=True)
 class Tuning:
     curve: list[Estimate]
-    """κ at each of THRESHOLDS."""
+    """κ at each setting."""
     best: int | None
-    """The index of the threshold that fits all items best, if the evidence allows a verdict."""
+    """The index of the setting that fits all items best, if the evidence allows a verdict."""
     cross_validated: Estimate
 
 
 def tune(ratings: Ratings, picks: Ints, resampling: Resampling) -> Tuning:
-    """Return κ at each threshold, and κ when each sample gets the best threshold of the others.
+    """Return κ at each setting, and κ when each sample gets the best setting of the others.
 
-    `picks` has shape (thresholds, items).
+    `picks` has shape (settings, items).
     """
     voted = ratings.with_votes(LEAST_VOTES)
     categories, ids = voted.categories, voted.item_ids
@@ -48,7 +48,7 @@ def tune(ratings: Ratings, picks: Ints, resampling: Resampling) -> Tuning:
 
 
 def _best(confusions: Floats) -> int:
-    """Return the index of the threshold with the highest κ, or the middle one of several."""
+    """Return the index of the setting with the highest κ, or the middle one of several."""
     kappas = between_two(confusions)[:, 0]
     kappas = np.nan_to_num(kappas, nan=1)  # undefined only where every rating is the same
     best = np.flatnonzero(kappas >= kappas.max() - 1e-12)

@@ -2,6 +2,7 @@
 
 from analysis.methods.names import ITEMS_COLUMNS, comparable, why_results_reserve
 from analysis.methods.registry import METHODS
+from generator.errors import InputError
 
 
 def is_items_column(title: str) -> bool:
@@ -12,6 +13,16 @@ def why_reserved(name: str) -> str:
     """Returns the cause, or nothing for a name that is free."""
     is_built_in = comparable(name) in _built_in()
     return "a built-in method has it" if is_built_in else why_results_reserve(name)
+
+
+def checked_name(name: str) -> str:
+    """Returns the name with plain spacing, or raises an InputError if a method cannot have it."""
+    name = " ".join(name.split())
+    if not comparable(name) or len(name) > 40 or not name.isprintable():
+        raise InputError("Give the method a name of up to 40 characters.")
+    if cause := why_reserved(name):
+        raise InputError(f"The name {name!r} is taken: {cause}. Give the method another.")
+    return name
 
 
 def distinct_keys(names: list[str]) -> list[str]:

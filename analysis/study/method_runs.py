@@ -12,7 +12,7 @@ from analysis.methods.registry import INSTALLED, METHODS, PAPERS_METHODS
 from analysis.methods.states import States
 from analysis.methods.supplied import MethodError
 from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
-from analysis.study.dataset import RatedItem
+from analysis.study.dataset import Dataset, RatedItem
 
 SEEDS = range(5)
 # "methods" is the sweep and every method's pick; "seeds" is the slow check of robustness.
@@ -82,6 +82,13 @@ def completed(item: RatedItem, part: str, known: Outputs, keys: Iterable[str] = 
     if SWEEP in known:
         sample.sweep = _sweep_of(known[SWEEP])
     return known | {slots[piece]: _run(piece, sample) for piece in missing}
+
+
+def complete_all(dataset: Dataset, part: str, known: dict[str, Outputs]) -> dict[str, Outputs]:
+    """Adds what any item lacks to the outputs that are known by digest, and returns them."""
+    for item in dataset.items:
+        known[item.digest] = completed(item, part, known.get(item.digest, {}), dataset.methods)
+    return known
 
 
 def _run(piece: str, sample: Sample) -> object:

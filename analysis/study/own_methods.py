@@ -5,7 +5,7 @@ from django.db import transaction
 from analysis.methods.names import comparable
 from analysis.methods.supplied import MAX_K
 from analysis.models import OwnMethod
-from analysis.study.method_names import is_items_column, why_reserved
+from analysis.study.method_names import checked_name, is_items_column
 from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
 from generator.files.body import Body
@@ -21,11 +21,7 @@ MAX_ROWS = 100_000
 
 def add_method(study: Study, name: str, table: Table, tuned: bool = False) -> str:
     """Takes the place of one with the same name. Returns the name as it is stored."""
-    name, items = " ".join(name.split()), rated_items(study.main_items).values()
-    if not comparable(name) or len(name) > 40 or not name.isprintable():
-        raise InputError("Give the method a name of up to 40 characters.")
-    if cause := why_reserved(name):
-        raise InputError(f"The name {name!r} is taken: {cause}. Give the method another.")
+    name, items = checked_name(name), rated_items(study.main_items).values()
     if not study.answers_are_counts:
         raise InputError(f"The answers of {study} are not counts, so it compares no methods.")
     shown = set(map(name_key, study.items.values_list("name", flat=True)))

@@ -26,10 +26,11 @@ def dropout(results: Results) -> list[Share]:
     people = results.dataset.respondents
     has_pages = people.source != IMPORTED
     stopped = people.pages_saved[has_pages & ~people.finished]
+    ended = people.pages_saved[has_pages & people.finished]  # pooled studies differ in length
     shares, reached = [], int(has_pages.sum())
     for page in range(results.dataset.page_count if reached else 0):
         shares.append(Share(str(page + 1), int((stopped == page).sum()), reached))
-        reached -= shares[-1].count
+        reached -= shares[-1].count + int((ended == page + 1).sum())
     return shares
 
 

@@ -93,11 +93,7 @@ class Results:
         return int(self.people().sum()) - self.ratings.raters
 
     def _outputs(self, part: str) -> list[Outputs]:
-        found = dict(self._known(part))
-        for item in self.items:
-            found[item.digest] = method_runs.completed(
-                item, part, found.get(item.digest, {}), self.dataset.methods
-            )
+        found = method_runs.complete_all(self.dataset, part, dict(self._known(part)))
         return [found[item.digest] for item in self.items]
 
     @cached_property

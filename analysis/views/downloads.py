@@ -16,6 +16,7 @@ from analysis.study.stored.exports import TABLES, write_csv
 from analysis.study.stored.items import compared_methods, main_items, method_keys, rated_items
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
+from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
 from analysis.views.options import check_has_items, options_of, query
 from analysis.views.waiting import first_computed, report_or_job
@@ -26,7 +27,9 @@ from survey.researcher.responses import download
 FILE_TYPES = {"png": "image/png", "pdf": "application/pdf"}
 
 
-def _name(study: Study, options: Options, content: str, position: int | None = None) -> str:
+def download_name(
+    study: Study | PooledStudies, options: Options, content: str, position: int | None = None
+) -> str:
     parts = [study.slug, content, position and f"item-{position}"]
     if options.also_counted:
         parts.append("with-" + "-and-".join(options.also_counted))
@@ -41,7 +44,7 @@ def table_view(
     check_has_items(study, position)
     if table not in offered(TABLES, method_keys(study)):
         raise Http404
-    name = _name(study, options := options_of(request), table, position) + ".csv"
+    name = download_name(study, options := options_of(request), table, position) + ".csv"
     if table == "robustness" and not position:  # no other page has waited for its seeds
         its_page = reverse("admin:study", args=[study.slug, table]) + query(options)
         if waiting := first_computed(request, study, PARTS, its_page):
@@ -60,7 +63,7 @@ def latex_view(request: HttpRequest, study: Study, table: str) -> HttpResponse:
     check_has_items(study)
     if table not in offered(LATEX_TABLES, method_keys(study)):
         raise Http404
-    name = _name(study, options := options_of(request), table) + ".tex"
+    name = download_name(study, options := options_of(request), table) + ".tex"
     content = cached_result(
         study, options, name, lambda: LATEX_TABLES[table](results_of(study, options)).encode()
     )
@@ -73,18 +76,26 @@ def figure_view(
     check_has_items(study, position)
     if format not in FORMATS or not (position or figure in offered(FIGURES, method_keys(study))):
         raise Http404
-    name = _name(study, options := options_of(request), figure, position) + f".{format}"
+    name = download_name(study, options := options_of(request), figure, position) + f".{format}"
 
     def make() -> bytes:
         if position:
             plot = _item_plot(study, position, figure)
         else:
             plot = FIGURES[figure].plot(results_of(study, options))
-        if plot is None:
-            raise Http404
-        return svg(*plot).encode() if format == "svg" else render(*plot, format)
+        return figure_file(plot, format)
 
     content = make() if position else cached_result(study, options, name, make)
+    return figure_response(content, format, name)
+
+
+def figure_file(plot: Plot | None, format: str) -> bytes:
+    if plot is None:
+        raise Http404
+    return svg(*plot).encode() if format == "svg" else render(*plot, format)
+
+
+def figure_response(content: bytes, format: str, name: str) -> HttpResponse:
     if format == "svg":
         return HttpResponse(content, content_type="image/svg+xml")
     return download(content, FILE_TYPES[format], name)
@@ -103,4 +114,4 @@ def report_view(request: HttpRequest, study: Study) -> HttpResponse:
     package = report_or_job(request, study, options := options_of(request))
     if isinstance(package, HttpResponse):
         return package
-    return download(package, "application/zip", _name(study, options, "report") + ".zip")
+    return download(package, "application/zip", download_name(study, options, "report") + ".zip")

@@ -1,7 +1,7 @@
 """The pages of results."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -17,6 +17,7 @@ from analysis.study.sections import SECTIONS, Context, item_rows
 from analysis.study.stored.exports import TABLES
 from analysis.study.stored.items import method_keys
 from analysis.study.stored.loading import results_of
+from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
 from analysis.views.options import check_has_items, options_of, query, toggled
 from analysis.views.waiting import first_computed
@@ -28,11 +29,17 @@ from survey.respondent import bursts
 def results_page(
     request: HttpRequest, study: Study, template: str, title: str, **context: object
 ) -> HttpResponse:
-    methods = method_keys(study)
-    context["sections"] = offered(SECTIONS, methods).items()
-    context["tables"] = offered(TABLES, methods).items()
-    context |= {"query": query(options_of(request)), "has_methods": bool(methods)}
+    context |= navigation(request, method_keys(study))
     return page(request, f"analysis/{template}", title, study, **context)
+
+
+def navigation(request: HttpRequest, methods: list[str]) -> Context:
+    return {
+        "sections": offered(SECTIONS, methods).items(),
+        "tables": offered(TABLES, methods).items(),
+        "query": query(options_of(request)),
+        "has_methods": bool(methods),
+    }
 
 
 def study_view(request: HttpRequest, study: Study, section: str = "overview") -> HttpResponseBase:
@@ -73,8 +80,12 @@ def _kept(make: Callable[..., Context], study: Study, options: Options, key: str
 
 
 def _section_parts(study: Study, options: Options, section: str) -> Context:
-    results = results_of(study, options)
-    context = SECTIONS[section].context(results) | _shared(study, results)
+    return section_parts(_shared(study, results_of(study, options)), section)
+
+
+def section_parts(shared: Context, section: str) -> Context:
+    study, results = shared["study"], shared["results"]
+    context = SECTIONS[section].context(results) | shared
     parts = {
         "counts": context["counts"],
         "respondents": results.ratings.raters,
@@ -90,29 +101,44 @@ def _section_parts(study: Study, options: Options, section: str) -> Context:
 
 
 def _item_parts(study: Study, options: Options, position: int) -> Context:
-    results = results_of(study, options, position)
-    [row] = item_rows(results, results.by_item)
+    positions = list(study.main_items.values_list("position", flat=True))
+    return item_parts(_shared(study, results_of(study, options, position)), position, positions)
+
+
+def item_parts(shared: Context, position: int, positions: Sequence[int]) -> Context:
+    study, results = shared["study"], shared["results"]
+    [row] = item_rows(results, [each for each in results.by_item if each.item.position == position])
     recipe, title = dict(row["item"].recipe), f"Item {row['item'].name}"
-    positions = study.main_items.values_list("position", flat=True)
     context = {
         "title": title,
         "path": reverse("admin:item", args=[study.slug, position]),
         "family": recipe.pop("family"),
         "recipe": ", ".join(f"{key} = {value}" for key, value in recipe.items()),
-        "previous": positions.filter(position__lt=position).last(),
-        "next": positions.filter(position__gt=position).first(),
+        "previous": max((each for each in positions if each < position), default=None),
+        "next": min((each for each in positions if each > position), default=None),
     }
-    body = render_to_string("analysis/_item.html", row | _shared(study, results) | context)
+    body = render_to_string("analysis/_item.html", row | shared | context)
     return {"title": title, "body": body}
 
 
 def _shared(study: Study, results: Results) -> Context:
+    homes = [(study.slug, item.position) for item in results.items]
+    return shared_context(study, results, counts(study), homes)
+
+
+def shared_context(
+    study: Study | PooledStudies,
+    results: Results,
+    counts: dict[str, int],
+    homes: Sequence[tuple[str, int]],
+) -> Context:
+    """Returns what all parts read. An item's home is the slug and position of its pictures."""
     return {
         "study": study,
         "results": results,
         "query": query(results.options),
         "toggled": toggled(results.options),
-        "counts": counts(study),
+        "counts": counts,
         "exclusions": quality.exclusions(results),
-        "digests": dict(study.items.values_list("position", "picture_digest")),
+        "homes": {item.position: home for item, home in zip(results.items, homes, strict=True)},
     }

@@ -1,10 +1,13 @@
 """The researcher's pages of this app. modesurvey.site puts them behind the login and the team."""
 
+from django.urls import register_converter
+
 from analysis.views import (
     clusters,
     downloads,
     method_page,
     plan_page,
+    pooled,
     preregister,
     quantify,
     result_pages,
@@ -14,6 +17,7 @@ from survey.researcher.urls import Route
 PAGES: list[Route] = [
     ("quantify/", quantify.quantify_view, "quantify"),
     ("clusters/", clusters.clusters_view, "clusters"),
+    ("together/", pooled.choice_view, "pool"),
 ]
 # These are below a study's address, and their views get that study.
 STUDY_PAGES: list[Route] = [
@@ -31,4 +35,29 @@ STUDY_PAGES: list[Route] = [
     ("report.zip", downloads.report_view, "report"),
     ("figures/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
     ("items/<int:position>/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
+]
+
+
+class SeveralSlugs:
+    regex = r"[-\w]+\+[-+\w]+"
+
+    def to_python(self, value: str) -> str:
+        return value
+
+    to_url = to_python
+
+
+# Several studies have the routes and names of one, so that the same templates link to either.
+register_converter(SeveralSlugs, "slugs")
+POOLED_VIEWS: dict[object, pooled.View] = {
+    result_pages.study_view: pooled.section_view,
+    result_pages.item_view: pooled.item_view,
+    downloads.table_view: pooled.table_view,
+    downloads.latex_view: pooled.latex_view,
+    downloads.figure_view: pooled.figure_view,
+}
+PAGES += [
+    ("studies/<slugs:slug>/" + route, pooled.of_visible_studies(POOLED_VIEWS[view]), name)
+    for route, view, name in STUDY_PAGES
+    if view in POOLED_VIEWS and not (name == "figure" and "position" in route)
 ]

@@ -86,6 +86,12 @@ def record(folder):
         for slug in SLUGS:
             for table in TABLES:
                 archive.writestr(f"{slug}-{table}.csv", command("export", slug, table))
+    command("report", "all", "--output", "report.zip")
+    kept = target.with_name(f"{target.stem}-report.zip")
+    with ZipFile(folder / "report.zip") as whole, ZipFile(kept, "w") as archive:
+        for entry in whole.infolist():
+            if not entry.filename.startswith(("figures/", "report.html")):  # large, and never read
+                archive.writestr(entry, whole.read(entry))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ FILES = """# Codebook
 - `stimuli/N.svg`: the picture that respondents saw of the design's Nth item.
 - `figures/`: the report's figures, and in `items.pdf` each item's centres and methods' reasons.
 - `run.json`: versions, seeds, methods and options.
+- `dataset.json`: each item's recipe, and all else that `modesurvey.load_study` needs.
 - `recompute.py`: recomputes the point estimates without modesurvey, and compares them.
 - `tables/`: CSV in UTF-8. A blank is a missing or undefined value. Text that starts with
   `=`, `+`, `-` or `@` has a leading `'`. Answers' dates and durations are withheld.

@@ -22,6 +22,7 @@ from analysis.study.latex import LATEX_TABLES
 from analysis.study.method_runs import SEEDS
 from analysis.study.offered import offered
 from analysis.study.report.codebook import codebook
+from analysis.study.report.description import DESCRIPTION_FILE, description
 from analysis.study.report.paragraph import methods_paragraph
 from analysis.study.report.withholding import Withheld
 from analysis.study.result_options import Options
@@ -81,6 +82,7 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
     yield "methods.txt", paragraph + "\n"
     if results.dataset.preregistered:
         yield from results.dataset.preregistered.files()
+    yield DESCRIPTION_FILE, json.dumps(description(results, withheld.hidden), indent=2) + "\n"
     yield "recompute.py", Path(__file__).with_name("recompute.py").read_bytes()
     seeds = {
         "resampling": results.resampling.seed,

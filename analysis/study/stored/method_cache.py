@@ -32,11 +32,15 @@ def outputs_of(
     study: Study, items: QuerySet[Item], part: str, progress: Progress = unwatched
 ) -> dict[str, Outputs]:
     """Returns the part's outputs by the digest of the values, after computing any that lack."""
-    known = _by_digest(_current(versions_of(part, compared_methods(study))).filter(item__in=items))
+    known = stored_outputs(study, items, part)
     for revision, rows in _missing_rows(study, items, part, known, progress):
         with suppress(DatabaseError):  # a full disk must not hide the results
             _store(revision, rows)
     return known
+
+
+def stored_outputs(study: Study, items: QuerySet[Item], part: str) -> dict[str, Outputs]:
+    return _by_digest(_current(versions_of(part, compared_methods(study))).filter(item__in=items))
 
 
 def _current(versions: dict[str, str]) -> QuerySet[Computed]:

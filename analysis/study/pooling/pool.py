@@ -1,0 +1,182 @@
+"""Several studies as one dataset."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from analysis.arrays import Ints
+from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
+from analysis.study.method_runs import Outputs
+from analysis.study.pooling.compatibility import check_compatible
+from generator.errors import InputError, listed
+
+Shown = TypeVar("Shown", RatedItem, AttentionCheck)
+Columns = TypeVar("Columns", Respondents, Answers)
+
+
+@dataclass(frozen=True)
+class Pool:
+    dataset: Dataset
+    names: Mapping[str, Mapping[str, str]]
+    """For each study, what its items and checks are called here."""
+    homes: Sequence[tuple[str, int]]
+    """For each item, the first study that shows it, and its position there."""
+
+
+def pool(parts: Mapping[str, Dataset]) -> Pool:
+    """Returns the studies, which are given by name, as one. The same picture is one item."""
+    check_compatible(parts)
+    datasets = list(parts.values())
+    items = _Merged({name: each.items for name, each in parts.items()})
+    checks = _Merged({name: each.checks for name, each in parts.items()})
+    respondents, people = _respondents(parts)
+    answers, names, studies = [], {}, {}
+    tags: list[dict[str, None]] = [{} for _ in items.first]
+    for name, each in parts.items():
+        place = np.r_[items.places[name], len(tags) + checks.places[name]]
+        given = each.answers
+        answers.append(
+            replace(given, respondent=people[name][given.respondent], item=place[given.item])
+        )
+        names[name] = items.renamed(name) | checks.renamed(name)
+        studies[name] = (
+            np.isin(range(len(respondents.label)), people[name]),
+            np.isin(range(len(tags)), items.places[name]),
+        )
+        for at, item in zip(items.places[name], each.items, strict=True):
+            tags[at] |= dict.fromkeys(item.tags)
+
+    methods = [key for key in datasets[0].methods if all(key in each.methods for each in datasets)]
+    own = _own_methods(parts, items.places, len(tags))
+    every = dict.fromkeys(key for each in datasets for key in [*each.methods, *each.own_methods])
+    notes = [note for each in datasets for note in each.notes]
+    if lost := [key for key in every if key not in methods and key not in own]:
+        notes.append(f"Left out, since the studies do not share them: {listed(lost, len(lost))}.")
+    if any(each.preregistered for each in datasets):
+        notes.append("A preregistration covers one study, so these results are exploratory.")
+    dataset = Dataset(
+        [replace(item, position=at + 1, tags=[*tags[at]]) for at, item in enumerate(items.merged)],
+        datasets[0].options,
+        respondents,
+        _joined(answers),
+        checks.merged,
+        own,
+        datasets[0].simulated,
+        max(each.page_count for each in datasets),
+        _rules(parts),
+        [key for key in own if any(key in each.tuned_methods for each in datasets)],
+        methods,
+        datasets[0].answers_are_counts,
+        studies=studies,
+        notes=list(dict.fromkeys(notes)),
+    )
+    _check_no_answer_twice(dataset)
+    return Pool(dataset, names, [(name, item.position) for name, item in items.first])
+
+
+def pooled_outputs(known: Iterable[Mapping[str, Outputs]]) -> dict[str, Outputs]:
+    """Returns what the methods made of each sample in any of the studies."""
+    found: dict[str, Outputs] = {}
+    for each in known:
+        found |= {digest: found.get(digest, {}) | outputs for digest, outputs in each.items()}
+    return found
+
+
+class _Merged(Generic[Shown]):
+    """The distinct items, or checks, of several studies."""
+
+    def __init__(self, lists: Mapping[str, Sequence[Shown]]) -> None:
+        self.lists: Mapping[str, Sequence[Shown]] = lists
+        self.first: list[tuple[str, Shown]] = []
+        self.places: dict[str, Ints] = {}
+        seen: dict[object, int] = {}
+        for study, own in lists.items():
+            places, times = [], Counter[object]()
+            for each in own:
+                # Twins within a study stay two, since one person answers both.
+                times[key := _identity(each)] += 1
+                places.append(seen.setdefault((key, times[key]), len(seen)))
+                if len(seen) > len(self.first):
+                    self.first.append((study, each))
+            self.places[study] = np.array(places, np.intp)
+        uses = Counter(each.name for _, each in self.first)
+        taken = set(uses)
+        self.merged: list[Shown] = []
+        for study, each in self.first:
+            name = each.name
+            while uses[each.name] > 1 and name in taken:
+                name += f" ({study})"
+            taken.add(name)
+            self.merged.append(replace(each, name=name))
+
+    def renamed(self, study: str) -> dict[str, str]:
+        pairs = zip(self.lists[study], self.places[study].tolist(), strict=True)
+        return {each.name: self.merged[at].name for each, at in pairs}
+
+
+def _identity(shown: RatedItem | AttentionCheck) -> object:
+    if isinstance(shown, AttentionCheck):
+        return shown.picture, shown.expected
+    return shown.picture, shown.sample_digest, shown.bins
+
+
+def _joined(some: Sequence[Columns]) -> Columns:
+    names = [column.name for column in fields(some[0])]
+    return type(some[0])(
+        *(np.concatenate([getattr(each, name) for each in some]) for name in names)
+    )
+
+
+def _respondents(parts: Mapping[str, Dataset]) -> tuple[Respondents, dict[str, Ints]]:
+    """Returns everyone, and where each study's own are among them. One label is one person."""
+    lists = []
+    for name, each in parts.items():
+        # A wave that is a whole study would repeat that subgroup.
+        waves = each.respondents.wave.tolist()
+        has_several = len(set(waves)) > 1
+        named = [f"{name}: {wave}" if wave and has_several else "" for wave in waves]
+        lists.append(replace(each.respondents, wave=np.array(named, str)))
+    everyone = _joined(lists)
+    _, first, place = np.unique(everyone.label, return_index=True, return_inverse=True)
+    places = np.split(place, np.cumsum([len(each.label) for each in lists]))
+    distinct = (getattr(everyone, column.name)[first] for column in fields(everyone))
+    return Respondents(*distinct), dict(zip(parts, places, strict=False))
+
+
+def _check_no_answer_twice(dataset: Dataset) -> None:
+    answers, width = dataset.answers, len(dataset.items) + len(dataset.checks)
+    first = (answers.respondent * width + answers.item)[~answers.repeat]
+    cells, times = np.unique(first, return_counts=True)
+    if (times > 1).any():
+        person = cells[times.argmax()] // width
+        both = [name for name, (people, _) in dataset.studies.items() if people[person]]
+        raise InputError(f"{' and '.join(both)} hold the same answers, which would count twice.")
+
+
+def _own_methods(
+    parts: Mapping[str, Dataset], places: Mapping[str, Ints], count: int
+) -> dict[str, Sequence[int]]:
+    """Returns those that have one pick, and no other, for every item."""
+    found: dict[str, set[tuple[int, int]]] = {}
+    for name, each in parts.items():
+        for key, ks in each.own_methods.items():
+            found.setdefault(key, set()).update(zip(places[name].tolist(), ks, strict=True))
+    return {
+        key: [k for _, k in sorted(picks)]
+        for key, picks in found.items()
+        if len(picks) == len(dict(picks)) == count
+    }
+
+
+def _rules(parts: Mapping[str, Dataset]) -> list[str]:
+    studies: dict[str, list[str]] = {}
+    for name, each in parts.items():
+        for rule in each.exclusion_rules:
+            studies.setdefault(rule, []).append(name)
+    return [
+        rule if len(names) == len(parts) else f"{rule} (in {', '.join(names)})"
+        for rule, names in studies.items()
+    ]

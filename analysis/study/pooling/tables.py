@@ -1,0 +1,51 @@
+"""The tables of values and answers, for studies that are analysed together."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from analysis.study.pooling.pool import Pool
+from analysis.study.result_tables import Rows
+from analysis.study.results import Results
+from generator.files.writing import safe_value
+
+
+def stimuli_table(results: Results) -> Rows:
+    yield ["item", "value"]
+    for item in results.items:
+        yield from ((item.name, value) for value in item.values.tolist())
+
+
+def ratings_table(results: Results) -> Rows:
+    yield ["respondent", *(item.name for item in results.items)]
+    answers, labels = results.dataset.answers, results.dataset.respondents.label
+    kept = results.people()[answers.respondent] & (answers.item < len(results.items))
+    kept &= ~answers.repeat
+    people, row = np.unique(answers.respondent[kept], return_inverse=True)
+    table = np.zeros((len(people), len(results.items)), np.int8)
+    table[row, answers.item[kept]] = answers.value[kept]
+    for at in np.argsort(labels[people]):
+        yield [str(labels[people[at]]), *(value or None for value in table[at].tolist())]
+
+
+DATASET_TABLES = {"stimuli": stimuli_table, "ratings": ratings_table}
+
+
+def stacked(pool: Pool, own_table: Callable[[str], str]) -> Iterable[list[str]]:
+    """Yields the rows of each study's own CSV, with the items' pooled names and the study's.
+
+    A package has no dates, so the columns are those that any of them has.
+    """
+    readers = {study: csv.DictReader(io.StringIO(own_table(study))) for study in pool.names}
+    titles = list(
+        dict.fromkeys(title for each in readers.values() for title in each.fieldnames or ())
+    )
+    yield [*titles, "study"]
+    for study, reader in readers.items():
+        names = {safe_value(own): pooled for own, pooled in pool.names[study].items()}
+        for row in reader:
+            if row.get("item") in names:
+                row["item"] = names[row["item"]]
+            yield [*(row.get(title, "") for title in titles), study]
