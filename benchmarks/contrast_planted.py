@@ -38,9 +38,7 @@ def main() -> None:
         trials, right = list(product(range(2, 9), dimensions)), Counter[str]()
         for k, m in trials:
             evidence = gather(draw(random, 500, k, m))
-            right.update(
-                key for key in SHOWN if TABLE_METHODS[key].pick(evidence)[1].max() + 1 == k
-            )
+            right.update(key for key in SHOWN if TABLE_METHODS[key].pick(evidence).k == k)
         shares.append(right["contrast"] / len(trials))
         cells = (f"{right[key] / len(trials):.0%} |" for key in SHOWN)
         print(f"| {name} | {len(trials)} |", *cells, flush=True)

@@ -29,7 +29,7 @@ def answers_one(random: Generator) -> bool:
         right = Counter[str]()
         for m in DIMENSIONS:
             evidence = gather(draw(random, (500, m)))
-            right.update(key for key in SHOWN if TABLE_METHODS[key].pick(evidence)[1].max() == 0)
+            right.update(key for key in SHOWN if TABLE_METHODS[key].pick(evidence).k == 1)
         met &= right["contrast"] / trials >= TARGET
         print(f"| {name} | {trials} |", *(f"{right[k] / trials:.0%} |" for k in SHOWN), flush=True)
     return met
@@ -46,7 +46,7 @@ def tells_dimension(random: Generator) -> bool:
         cases.append((f"3 {kind} variables in 8 columns", 3, tables))
     met = True
     for name, truth, tables in cases:
-        # Every method gives the same dimension, and this one draws no references.
+        # Every method gives the same dimension, and this one is quickest.
         results = [estimate_clusters(table, "contrast_regression") for table in tables]
         told = [each.dimension for each in results if each.dimension is not None]
         slopes = [each.slope or 0 for each in results]

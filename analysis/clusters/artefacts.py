@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Floats
+from analysis.methods.unrounding import FEW, grain, unrounded
 
 # Up to this many distinct rows may be exact groups, where more are taken to be rounded.
 FEW_ROWS = 10
@@ -26,42 +27,24 @@ def pull_in(column: Floats) -> Floats:
     return near
 
 
-def unround(values: Floats) -> Floats:
-    """Return the rows with ties spread over their rounding step, whose gaps are no valleys."""
+def untied(values: Floats) -> Floats:
+    """Return the rows without their copies, and with each column `unrounded`."""
     # Values that differ only in their last digits, as 0.1 + 0.2 and 0.3 do, are tied too.
-    grain: Floats = np.ldexp(1.0, np.frexp(np.ptp(values, axis=0))[1] - 36)
-    values = np.rint(values / grain) * grain
-    distinct, first, repeats = np.unique(values, axis=0, return_index=True, return_counts=True)
-    if len(distinct) <= FEW_ROWS:
-        if not any(map(_is_scale, distinct.T)):
-            return values
-    elif any(map(_is_fine, distinct.T)):
+    last_digit: Floats = np.ldexp(1.0, np.frexp(np.ptp(values, axis=0))[1] - 36)
+    values = np.rint(values / last_digit) * last_digit
+    _, first, repeats = np.unique(values, axis=0, return_index=True, return_counts=True)
+    are_groups = len(first) <= FEW_ROWS
+    if not are_groups and any(grain(np.sort(column)).copies > 1 for column in values.T):
         # Finely measured rows are equal only as copies, which are no further evidence.
         # A row that is far commoner than the rest still stands out.
         kept = np.maximum(repeats // (2 * repeats.mean()), 1).astype(int)
         values = values[np.sort(first.repeat(kept))]
     random = np.random.default_rng(0)
     for column in values.T:
-        levels, level, counts = np.unique(column, return_inverse=True, return_counts=True)
-        if len(levels) > 1:
-            gaps = np.diff(levels)
-            # An end value has one gap, which may be empty space: its neighbour's step is safer.
-            inner = np.minimum(gaps[1:], gaps[:-1]) if len(gaps) > 1 else gaps[:0]
-            steps = np.pad(inner, 1, "edge") if len(inner) else gaps.repeat(2)
-            order = np.lexsort([random.random(len(column)), level])
-            ranks = order.argsort() - (counts.cumsum() - counts)[level]
-            column += steps[level] * ((ranks + 0.5) / counts[level] - 0.5)
+        order, levels = np.lexsort([random.random(len(column)), column]), np.unique(column)
+        spread = unrounded(column[order])
+        if not are_groups and 1 < len(levels) <= FEW and (spread == column[order]).all():
+            # Beside other columns, one of a few codes would cut every cluster into slices.
+            spread += np.diff(levels).min() * (random.random(len(column)) - 0.5)
+        column[order] = spread
     return values
-
-
-def _is_scale(column: Floats) -> bool:
-    """Return whether four values follow each other in even steps, as ratings and counts do."""
-    gaps = np.diff(np.unique(column))
-    even = np.isclose(gaps[1:], gaps[:-1], rtol=1e-3, atol=0)
-    return bool((even[1:] & even[:-1]).any())
-
-
-def _is_fine(column: Floats) -> bool:
-    """Return whether the rounding step is small beside the usual gap between neighbours."""
-    gaps = np.diff(np.unique(column))
-    return bool(len(gaps) and 10 * gaps.min() < np.median(gaps))

@@ -7,7 +7,7 @@ import ckmeans
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.clusters.artefacts import pull_in, unround
+from analysis.clusters.artefacts import pull_in, untied
 from analysis.clusters.curves import Curves, nearest, score, uniform_box
 from analysis.clusters.rules import gap_curve, gap_rule, reference_rule, separated
 from analysis.methods.reasons import Reason, by_k
@@ -24,7 +24,7 @@ GRID = 2**20
 def contrast(sample: Sample) -> States:
     line = _line(sample)
     proposed = reference_rule(line.curves.log_contrast, line.references[0])
-    return line.states(*separated(proposed, line.curves.centers, unround(line.points)))
+    return line.states(*separated(proposed, line.curves.centers, untied(line.points)))
 
 
 def gap(sample: Sample) -> States:

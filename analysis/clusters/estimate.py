@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.arrays import Ints
-from analysis.clusters.curves import INDICES, nearest, regression
+from analysis.clusters.curves import INDICES, regression
 from analysis.clusters.dimension import (
     FEWEST_ROWS,
     HIGHEST_LEVEL,
@@ -18,8 +18,9 @@ from analysis.clusters.dimension import (
     visible_rank,
 )
 from analysis.clusters.evidence import Evidence, Track, untracked
+from analysis.clusters.partitions import Partition, by_hdbscan, by_map, by_shapes
 from analysis.clusters.points import SCALINGS, checked_table, prepare
-from analysis.clusters.rules import Cells, gap_rule, reference_rule, regression_rule, separated
+from analysis.clusters.rules import gap_rule, regression_rule
 from generator.errors import InputError
 
 USUAL_MAX_K = 36
@@ -31,54 +32,44 @@ STRENGTH = 0.8
 class TableMethod:
     label: str
     rule: str
-    pick: Callable[[Evidence], Cells]
-
-
-def _contrast(evidence: Evidence) -> Cells:
-    proposed = reference_rule(evidence.tested.log_contrast, evidence.references)
-    return separated(proposed, evidence.curves.centers, evidence.data.unrounded)
-
-
-def _map_of(count: Callable[[Evidence], int | np.intp]) -> Callable[[Evidence], Cells]:
-    """Return a method that takes each cell of the map for k = `count(evidence)` as a cluster."""
-
-    def pick(evidence: Evidence) -> Cells:
-        k = count(evidence)
-        return evidence.curves.centers[k - 1], np.arange(k)
-
-    return pick
+    pick: Callable[[Evidence], Partition]
 
 
 TABLE_METHODS = {
     "contrast": TableMethod(
-        "Contrast",
-        "The k furthest above uniform references, checked for valleys between its clusters",
-        _contrast,
+        "Gaps and valleys",
+        "The default: groups of any shape, with empty space or a valley between them",
+        by_shapes,
     ),
     "contrast_regression": TableMethod(
         "Contrast, the paper’s rule",
         "The k furthest above the line through the great k; it cannot answer 1",
-        _map_of(lambda evidence: regression_rule(evidence.curves.log_contrast)),
+        by_map(lambda evidence: regression_rule(evidence.curves.log_contrast)),
     ),
     "gap": TableMethod(
         "Gap",
         "The smallest k whose gap is within a standard error of the next",
-        _map_of(lambda evidence: gap_rule(*evidence.gap)),
+        by_map(lambda evidence: gap_rule(*evidence.gap)),
     ),
     "silhouette": TableMethod(
         "Silhouette",
         "The k with the largest mean silhouette; it cannot answer 1",
-        _map_of(lambda evidence: evidence.silhouettes.argmax() + 1),
+        by_map(lambda evidence: evidence.silhouettes.argmax() + 1),
     ),
     "jump": TableMethod(
         "Jump",
         "The k with the largest jump in the transformed distortion",
-        _map_of(lambda evidence: evidence.jumps.argmax() + 1),
+        by_map(lambda evidence: evidence.jumps.argmax() + 1),
     ),
     "prediction_strength": TableMethod(
         "Prediction strength",
         f"The largest k at which one half of the rows predicts the other with {STRENGTH}",
-        _map_of(lambda evidence: np.flatnonzero(evidence.strengths >= STRENGTH)[-1] + 1),
+        by_map(lambda evidence: np.flatnonzero(evidence.strengths >= STRENGTH)[-1] + 1),
+    ),
+    "hdbscan": TableMethod(
+        "HDBSCAN",
+        "The most lasting dense regions, each with a fiftieth of the rows; noise joins the nearest",
+        by_hdbscan,
     ),
 }
 
@@ -111,8 +102,9 @@ def estimate_clusters(
 ) -> Clustering:
     """Count the clusters and the independent variables in finite numbers of shape (n, m) or (n,).
 
-    After Lyakh, Gurianov, Gorshkov and Vihovanets (2012). `method`, `scaling` and `index` are keys
-    of `TABLE_METHODS`, `SCALINGS` and `INDICES`. `max_k` is √n by default, from 10 to 36.
+    `method`, `scaling` and `index` are keys of `TABLE_METHODS`, `SCALINGS` and `INDICES`. `max_k`
+    limits the count. Without it, the Contrast curve of Lyakh, Gurianov, Gorshkov and Vihovanets
+    (2012) and the methods that read its maps go up to √n, from 10 to 36.
     Unusable input raises a `ValueError` that names the cause.
     """
     return conclude(gather(X, scaling, max_k, index), method)
@@ -135,17 +127,16 @@ def gather(
     if index == "mean" and rank == 1:
         raise InputError("The mean of R / r diverges in one dimension. Use the index 'sums'.")
     wanted = max_k or min(max(math.isqrt(rows - 1) + 1, 10), USUAL_MAX_K)
-    return Evidence(data, max(min(int(wanted), data.distinct, rows // 2), 1), index, track)
+    most = max(min(int(wanted), data.distinct, rows // 2), 1)
+    return Evidence(data, most, max_k and int(max_k), index, track)
 
 
 def conclude(evidence: Evidence, method: str) -> Clustering:
     """Return one method's clusters, with the dimension and any notes for the user."""
     _check_choice("method", method, TABLE_METHODS)
-    data, notes = evidence.data, []
-    centers, groups = TABLE_METHODS[method].pick(evidence)
-    _, found, sizes = np.unique(
-        groups[nearest(data.points, centers)[0]], return_inverse=True, return_counts=True
-    )
+    data, partition = evidence.data, TABLE_METHODS[method].pick(evidence)
+    notes = list(partition.notes)
+    _, found, sizes = np.unique(partition.labels, return_inverse=True, return_counts=True)
     by_size = np.argsort(-sizes, kind="stable")
     labels = np.empty_like(found)
     labels[data.rows] = by_size.argsort()[found]
@@ -157,8 +148,6 @@ def conclude(evidence: Evidence, method: str) -> Clustering:
         )
     if rows < FEWEST_ROWS:
         notes.append(f"With fewer than {FEWEST_ROWS} rows, only very clear clusters can be found.")
-    if len(sizes) == evidence.max_k < min(data.distinct, rows // 2):
-        notes.append(f"The answer is the largest k that was tried, {len(sizes)}. Try a larger one.")
     variables, why_not = _dimension(evidence, len(sizes) if method == "contrast" else 1)
     notes += [why_not] if variables is None else []
     line = regression(evidence.curves.log_contrast)

@@ -33,6 +33,8 @@ class Evidence:
 
     data: Prepared
     max_k: int
+    limit: int | None = None
+    """The most clusters that the user allows."""
     index: str = "sums"
     track: Track = untracked
 

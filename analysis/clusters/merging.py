@@ -94,7 +94,7 @@ def _has_valley(points: Floats, ends: Floats, members: Bools, toward: Floats, de
     if _has_gap(positions[inside | members]):
         return True
     # The tube alone would miss where the two cells of a curved cluster meet, off to one side.
-    return _has_dip(positions[inside], depth) and _has_dip(positions[members], depth)
+    return has_dip(positions[inside], depth) and has_dip(positions[members], depth)
 
 
 def _has_gap(positions: Floats) -> bool:
@@ -106,7 +106,7 @@ def _has_gap(positions: Floats) -> bool:
     return bool((n - 1) * (1 - gap) ** (n - 2) < GAP_CHANCE)
 
 
-def _has_dip(positions: Floats, depth: float) -> bool:
+def has_dip(positions: Floats, depth: float) -> bool:
     """Return whether a window holds clearly fewer points than one on either side of it."""
     reach = BEYOND / BINS + 1e-4  # so that exact centres lie on no bin's edge
     counts = np.histogram(positions, BINS + 2 * BEYOND, (-reach, 1 + reach))[0]

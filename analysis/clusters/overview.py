@@ -1,4 +1,4 @@
-"""Several methods' answers for one table, with all that its figures need, as plain data."""
+"""Several methods' answers for one table, with all that its figures need."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.clusters.curves import regression
 from analysis.clusters.estimate import TABLE_METHODS, Clustering, conclude, gather
-from analysis.clusters.evidence import Track, untracked
+from analysis.clusters.evidence import Evidence, Track, untracked
 
 SHOWN_ROWS = 3000
 
@@ -17,13 +16,8 @@ SHOWN_ROWS = 3000
 class Overview:
     chosen: Clustering
     answers: dict[str, int]
-    log_contrast: Floats
-    """ln C for k = 1 … K."""
-    line: tuple[float, float] | None
-    """The paper's regression: its slope and intercept."""
-    references: Floats
-    tested: Floats | None
-    """ln C of the subsample that the references match, where the table is larger."""
+    evidence: Evidence
+    """It holds the curves. Their references are drawn only when a figure asks for them."""
     components: Floats
     """A subsample's first two principal components, or its only one."""
     explained: Floats
@@ -47,11 +41,11 @@ def compare(
     variances = data.points.var(axis=0)
     return Overview(
         chosen=chosen,
-        answers={key: (chosen if key == method else conclude(evidence, key)).k for key in others},
-        log_contrast=evidence.curves.log_contrast,
-        line=regression(evidence.curves.log_contrast),
-        references=evidence.references,
-        tested=None if evidence.tested is evidence.curves else evidence.tested.log_contrast,
+        answers={
+            key: (chosen if key == method else TABLE_METHODS[key].pick(evidence)).k
+            for key in others
+        },
+        evidence=evidence,
         components=np.array(data.points[:SHOWN_ROWS, :2]),
         explained=variances[:2] / (variances.sum() or 1),
         labels=chosen.labels[data.rows[:SHOWN_ROWS]],

@@ -1,4 +1,4 @@
-"""From a user's array to points that depend on neither its row order nor its units."""
+"""From a user's array to points that depend on neither its order nor its units."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.arrays import Floats, Ints
-from analysis.clusters.artefacts import pull_in, unround
+from analysis.clusters.artefacts import pull_in, untied
 from analysis.clusters.column import contrast
 from analysis.clusters.curves import nearest
 from analysis.clusters.rules import separated
@@ -58,29 +58,45 @@ def checked_table(table: ArrayLike) -> Floats:
 
 
 def prepare(values: Floats, scaling: str) -> Prepared:
-    rows = np.lexsort(values.T[::-1])
-    rows = rows[np.random.default_rng(0).permutation(len(rows))]
     varies = values.min(axis=0) < values.max(axis=0)
     constant = tuple(np.flatnonzero(~varies).tolist())
     if not varies.any():
-        nothing = np.zeros((len(rows), 1))
-        return Prepared(nothing, nothing, rows, constant, 0, 1, scaling)
+        nothing = np.zeros((len(values), 1))
+        return Prepared(nothing, nothing, np.arange(len(values)), constant, 0, 1, scaling)
     # Powers of two scale exactly, and keep the squares from overflowing.
     exponents = np.frexp(np.abs(values[:, varies]).max(axis=0))[1]
-    unit = np.ldexp(values[rows][:, varies], -(exponents.max() if scaling == "none" else exponents))
+    unit = np.ldexp(values[:, varies], -(exponents.max() if scaling == "none" else exponents))
     near = np.column_stack([pull_in(column) for column in unit.T])
     far_values = int((near != unit).sum())
+    columns = _column_order(near)
+    rows = np.lexsort(unit.T[columns])[np.random.default_rng(0).permutation(len(unit))]
+    near = near[np.ix_(rows, columns)]
     near -= near.mean(axis=0)
-    unrounded = unround(near[:VALLEY_ROWS])
+    unrounded = untied(near[:VALLEY_ROWS])
     distinct = len(np.unique(near[:VALLEY_ROWS], axis=0))
     spreads = _spreads(near, unrounded, scaling)
     spreads *= (np.ptp(near, axis=0) / spreads).max()
     near /= spreads
-    variances, axes = np.linalg.eigh(near.T @ near)
-    axes = axes[:, variances > variances[-1] * 1e-12][:, ::-1]
+    axes = principal_axes(near)
     return Prepared(
         near @ axes, unrounded / spreads @ axes, rows, constant, far_values, distinct, scaling
     )
+
+
+def principal_axes(centred: Floats) -> Floats:
+    """Return the directions in which the points vary, as columns, from the widest."""
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    return np.asarray(axes[:, variances > variances[-1] * 1e-12][:, ::-1])
+
+
+def _column_order(values: Floats) -> Ints:
+    """Return an order of the columns that follows from their z-scores alone.
+
+    The key is arbitrary. It takes in the whole row, so that columns of the same values differ too.
+    """
+    scores = values - values.mean(axis=0)
+    scores /= scores.std(axis=0)
+    return np.argsort(np.cos(np.sin(scores + 1).sum(axis=1)) @ np.sin(scores + 2))
 
 
 def _spreads(values: Floats, unrounded: Floats, scaling: str) -> Floats:

@@ -114,6 +114,7 @@ METHODS = {
         column.contrast,
         column.contrast_reason,
         most_values=column.MOST_VALUES,
+        version=2,
     ),
     "kde": Method(
         "KDE",

@@ -3,14 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from analysis.clusters.estimate import TABLE_METHODS, Clustering
 from analysis.clusters.outcome import OutcomeTest, categories, check_outcome
 from analysis.clusters.points import SCALINGS
+from analysis.clusters.profiles import Profiles, profiles
 from generator.errors import listed
 from generator.files.body import Body
 from generator.files.cells import missing_among
 from generator.files.labelling import Labels, labelled_table
 from generator.files.matrix import MAX_COLUMNS, Matrix, read_matrix
+
+# A cluster is described by this many columns, of those in which it differs by this many deviations.
+TRAITS, LEAST_DIFFERENCE = 3, 0.5
+SHOWN_COLUMNS = 20
 
 
 @dataclass(frozen=True)
@@ -35,10 +42,42 @@ class ClusteredTable:
             ("Sizes", ", ".join(map(str, result.sizes))),
             ("Dimension", "cannot tell" if result.dimension is None else f"{result.dimension:.1f}"),
             ("Slope of ln C", "none" if result.slope is None else f"{result.slope:.3f}"),
-            ("Method", f"{TABLE_METHODS[result.method].label}, for k up to {result.max_k}"),
+            ("Method", TABLE_METHODS[result.method].label),
+            ("Contrast curve", f"for k up to {result.max_k}"),
             ("Scaling", f"{result.scaling} ({SCALINGS[result.scaling]})"),
             ("Rows", f"{len(result.labels):,} of {self.matrix.data_rows:,}"),
             ("Columns", f"{len(used)}: {listed(used)}" if used else "none that vary"),
+        ]
+
+    def profiles(self, result: Clustering) -> Profiles:
+        return profiles(np.delete(self.matrix.values, result.constant_columns, 1), result.labels)
+
+    def traits(self, result: Clustering) -> list[str]:
+        """Returns what sets each cluster apart, in words. A lone cluster has no others."""
+        if result.k == 1:
+            return []
+        found, titles, traits = self.profiles(result), self.used(result), []
+        for own, others, apart in zip(found.means, found.others, found.differences, strict=True):
+            words = [
+                "{} {}: {} against {}".format(
+                    "higher" if apart[at] > 0 else "lower",
+                    titles[at],
+                    *_told_apart([own[at], others[at]]),
+                )
+                for at in np.argsort(-abs(apart), kind="stable")[:TRAITS]
+                if abs(apart[at]) >= LEAST_DIFFERENCE
+            ]
+            traits.append("; ".join(words) or "its shape or place, since its means are usual")
+        return traits
+
+    def means(self, result: Clustering) -> list[tuple[str, list[str]]]:
+        """Returns the clusters' means in the columns that differ most between them."""
+        if result.k == 1:
+            return []
+        found, titles = self.profiles(result), self.used(result)
+        order = np.argsort(-(result.sizes @ found.differences**2), kind="stable")
+        return [
+            (titles[at], _told_apart(found.means[:, at].tolist())) for at in order[:SHOWN_COLUMNS]
         ]
 
     def outcome_test(self, result: Clustering) -> OutcomeTest | None:
@@ -50,6 +89,14 @@ class ClusteredTable:
         """Yields the user's table with each row's cluster, or a blank where it was left out."""
         clusters = Labels("cluster", self.matrix.rows, result.labels + 1)
         return labelled_table(self.body, [clusters], tabs)
+
+
+def _told_apart(means: list[float]) -> list[str]:
+    """Returns the means with enough digits to show their differences, as years need."""
+    largest, half_range = max(map(abs, means)), max(means) / 2 - min(means) / 2
+    digits = min(3 + int(np.log10(largest / half_range)), 12) if half_range else 3
+    rounded = [float(f"{mean:.{digits}g}") for mean in means]
+    return [f"{mean:.12g}" for mean in rounded]
 
 
 def select(

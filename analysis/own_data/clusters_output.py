@@ -31,6 +31,7 @@ def as_json(selection: ClusteredTable, result: Overview) -> str:
     keys = ("method", "k", "dimension", "slope", "sizes", "scaling", "max_k")
     fields = {key: getattr(found, key) for key in keys}
     fields |= {"columns": selection.used(found), "notes": selection.notes(found)}
+    fields["means"] = selection.profiles(found).means.tolist() if fields["columns"] else [[]]
     if result.answers:
         fields["answers"] = result.answers
     if test:
@@ -40,6 +41,9 @@ def as_json(selection: ClusteredTable, result: Overview) -> str:
 
 def as_text(selection: ClusteredTable, result: Overview) -> str:
     lines = [f"{name + ':':<16}{value}" for name, value in selection.facts(result.chosen)]
+    if traits := selection.traits(result.chosen):
+        lines += ["", "Each cluster's means, against those of the other rows:"]
+        lines += [f"{at:>2}  {words}" for at, words in enumerate(traits, 1)]
     if result.answers:
         lines += ["", *(f"{key:<21}{k:>2}" for key, k in result.answers.items())]
     if test := selection.outcome_test(result.chosen):

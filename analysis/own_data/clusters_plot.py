@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from analysis.clusters.curves import regression
 from analysis.clusters.overview import Overview
 from analysis.study.item_figures import ACCENT, RULE
 from generator.colours import BARS, INK
@@ -15,17 +16,19 @@ TICKS = [2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 45, 60]
 
 
 def draw_curve(axes: Axes, result: Overview) -> None:
-    curve, references, picked = result.log_contrast, result.references, result.chosen.k
+    evidence, picked = result.evidence, result.chosen.k
+    curve, references = evidence.curves.log_contrast, evidence.references
     ks = np.arange(1, len(curve) + 1)
     band = references.min(axis=0), references.max(axis=0)
     axes.fill_between(ks, *band, color=RULE, label="Uniform references")
     axes.plot(ks, curve, "o-", color=BARS, markersize=3.5, label="The data")
-    if result.tested is not None:
-        axes.plot(ks, result.tested, color=BARS, alpha=0.6, linewidth=1, label="Tested subsample")
-    if result.line:
-        line = np.polyval(result.line, np.log(ks[1:]))
+    if evidence.tested is not evidence.curves:
+        tested = evidence.tested.log_contrast
+        axes.plot(ks, tested, color=BARS, alpha=0.6, linewidth=1, label="Tested subsample")
+    if fitted := regression(curve):
+        line = np.polyval(fitted, np.log(ks[1:]))
         axes.plot(ks[1:], line, ":", color=INK, linewidth=1.2, label="The paper’s line")
-    if picked > 1:
+    if 1 < picked <= len(curve):
         ring = f"The answer, {picked}"
         axes.plot(picked, curve[picked - 1], "o", ms=12, mfc="none", mec=ACCENT, mew=2, label=ring)
     log_k_axis(axes, len(curve))

@@ -1,13 +1,11 @@
 """The page that finds the clusters in an uploaded table. It stores nothing."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.clusters.curves import INDICES
@@ -16,11 +14,16 @@ from analysis.clusters.overview import Overview, compare
 from analysis.clusters.points import SCALINGS
 from analysis.own_data.clustered_table import select
 from analysis.own_data.clusters_plot import draw_components, draw_curve
-from generator.drawing import svg
+from analysis.views.quantify import PICTURE_TYPES
+from generator.drawing import Plot, render, svg
 from generator.errors import InputError
 from generator.files.columns import numeric_body
 from survey.researcher.responses import download, page
 from survey.researcher.uploads import choices_on_screen, chosen_table
+
+PICTURES = {"components": draw_components, "curve": draw_curve}
+# Each button's value, with its picture and format.
+PICTURE_FILES = {f"{name}.{kind}": (name, kind) for name in PICTURES for kind in PICTURE_TYPES}
 
 
 class Choices(forms.Form):
@@ -40,19 +43,19 @@ class Choices(forms.Form):
 
 def clusters_view(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {}
-    sent = choices_on_screen(request, context, "download")
+    sent = choices_on_screen(request, context, "download", "picture")
     context["form"] = Choices(sent, label_suffix="")
     if request.method == "POST":
         try:
-            if labelled := _analyse(request, sent, context):
-                return labelled
+            if file := _analyse(request, sent, context):
+                return file
         except InputError as error:
             context["error"] = error
     return page(request, "analysis/clusters", "Clusters in a table", **context)
 
 
 def _analyse(request: HttpRequest, sent: QueryDict, context: dict[str, Any]) -> HttpResponse | None:
-    """Fills `context` as far as it gets. Returns the labelled table, if that was asked for."""
+    """Fills `context` as far as it gets. Returns the table or a picture, if one was asked for."""
     table, form = chosen_table(request, context, sent), context["form"]
     if not form.is_valid():
         raise InputError("Correct the choices marked below.")
@@ -69,11 +72,16 @@ def _analyse(request: HttpRequest, sent: QueryDict, context: dict[str, Any]) -> 
     selection = select(body, ticked, outcome=outcome)
     context["ticked"] = [f"#{at + 1}" for at in selection.matrix.columns]
 
-    others = () if "download" in request.POST else tuple(TABLE_METHODS)
+    picture = PICTURE_FILES.get(request.POST.get("picture", ""))
+    others = () if picture or "download" in request.POST else tuple(TABLE_METHODS)
     result = compare(selection.matrix.values, others=others, **choices)
+    stem = f"{PurePath(context['carried']['name']).stem}-clusters"
+    if picture:
+        name, kind = picture
+        content = render(*_plot(name, result), kind)
+        return download(content, PICTURE_TYPES[kind], f"{stem}-{name}.{kind}")
     if "download" in request.POST:
-        name = f"{PurePath(context['carried']['name']).stem}-clusters.csv"
-        return download(b"".join(selection.labelled(result.chosen)), "text/csv", name)
+        return download(b"".join(selection.labelled(result.chosen)), "text/csv", f"{stem}.csv")
     unused = [title for at, title in context["columns"] if at not in (*ticked, outcome)]
     notes = [table.note, f"Columns not ticked: {', '.join(unused)}." if ticked and unused else ""]
     context |= {
@@ -83,15 +91,19 @@ def _analyse(request: HttpRequest, sent: QueryDict, context: dict[str, Any]) -> 
         "answers": [(TABLE_METHODS[key], k) for key, k in result.answers.items()],
         "test": selection.outcome_test(result.chosen),
         "outcome_title": dict(context["columns"]).get(outcome, outcome),
-        "curve": _image(draw_curve, result),
-        "components": _image(draw_components, result),
+        "traits": list(zip(result.chosen.sizes, selection.traits(result.chosen), strict=False)),
+        "means": selection.means(result.chosen),
+        "used": len(selection.used(result.chosen)),
+        "formats": PICTURE_TYPES,
     }
+    for name in PICTURES:
+        context[name] = b64encode(svg(*_plot(name, result)).encode()).decode()
     return None
 
 
-def _image(draw_on: Callable[[Axes, Overview], None], result: Overview) -> str:
+def _plot(name: str, result: Overview) -> Plot:
     def draw(figure: Figure) -> None:
         figure.set_layout_engine("constrained")
-        draw_on(figure.subplots(), result)
+        PICTURES[name](figure.subplots(), result)
 
-    return "data:image/svg+xml;base64," + b64encode(svg(draw, 4.6, 3.8).encode()).decode()
+    return Plot(draw, 4.6, 3.8)

@@ -110,13 +110,15 @@ def test_row_order_and_units_change_nothing():
 def test_units_decide_only_when_asked_to():
     noise = np.random.default_rng(0).normal(0, 1e4, 150)
     table = np.c_[THREE, noise]
-    assert [quick(table, scaling=each).k for each in ("within", "none")] == [3, 1]
+    found = [quick(table, method="jump", scaling=each).labels for each in ("within", "none")]
+    assert [adjusted_rand_score(TRUTH, each) for each in found] == pytest.approx([1, 0], abs=0.1)
 
 
 def test_clusters_in_one_column_are_not_scaled_away():
     table = np.random.default_rng(0).normal(size=(300, 6))
     table[:, 0] += np.arange(300) % 3 * 7
-    assert [quick(table, scaling=each).k for each in ("within", "standard")] == [3, 1]
+    assert quick(table).k == 3
+    assert [quick(table, method="gap", scaling=each).k for each in ("within", "standard")] == [3, 1]
 
 
 def test_one_slip_hides_no_cluster():

@@ -62,6 +62,7 @@ def test_the_command_reports_all_that_it_leaves_out(command, file):
     found = json.loads(command("clusters", file, "--json", "--max-k", 4, "--outcome", "STATE"))
     assert (found["method"], found["k"], found["columns"]) == ("contrast", 2, ["x", "y"])
     assert found["outcome"]["counts"] == [[24, 0], [0, 16]] and found["outcome"]["p"] < 1e-6
+    assert np.allclose(found["means"], [POINTS[:24].mean(axis=0), POINTS[24:].mean(axis=0)], 0.01)
     assert found["notes"] == [
         "Left out columns of text: name.",
         "Left out columns that only number the rows: no.",
@@ -74,6 +75,7 @@ def test_the_command_writes_labels_and_a_plot(command, file, tmp_path):
     output, plot = tmp_path / "out.csv", tmp_path / "plot.png"
     said = command("clusters", file, "--max-k", 4, "--compare", "--output", output, "--plot", plot)
     assert re.search(r"Clusters: +2\n.*Scaling: +within.*\nsilhouette +2", said, re.DOTALL)
+    assert re.search(r"\n 1  lower [xy]: -\d\.\d+ against \d.*\nhdbscan +2", said, re.DOTALL)
     rows = records(output.read_text())
     assert [row["cluster"] for row in rows] == ["1"] * 24 + ["2"] * 16 + [""]
     assert rows[0]["name"] == "'=<b>1" and float(rows[0]["x"]) < 0
@@ -102,7 +104,12 @@ def test_the_page_from_upload_to_download(admin_client):
     upload = SimpleUploadedFile("trial.csv", TABLE.encode())
     first = admin_client.post(PAGE, {"file": upload, "max_k": 4})
     assert "Clusters 2 Sizes 24, 16" in text_of(first) and "of text: name, state" in text_of(first)
-    assert first.content.count(b"data:image/svg+xml") == 2 and len(first.context["answers"]) == 6
+    assert first.content.count(b"data:image/svg+xml") == 2 and len(first.context["answers"]) == 7
+
+    assert f"x {POINTS[:24, 0].mean():.3g} {POINTS[24:, 0].mean():.3g}" in text_of(first)
+    picture = admin_client.post(PAGE, form_of(first) | {"picture": "components.pdf"})
+    assert picture.content.startswith(b"%PDF")
+    assert "trial-clusters-components.pdf" in picture["Content-Disposition"]
 
     form = form_of(first) | {"column": [], "outcome": "#6"}
     second = text_of(admin_client.post(PAGE, form | {"column": ["#4"]}))

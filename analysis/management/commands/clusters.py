@@ -15,10 +15,10 @@ class Command(TableCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("file", type=Path, help=f"{KINDS}, with a row for each case")
-        add("--method", default="contrast", help="such as gap or silhouette; default: contrast")
+        add("--method", default="contrast", help="such as hdbscan or gap; default: contrast")
         add("--compare", action="store_true", help="also give every other method's answer")
         add("--scaling", default="within", help="within (the default), standard, range or none")
-        add("--max-k", type=int, metavar="K", help="default: the root of the rows, from 10 to 36")
+        add("--max-k", type=int, metavar="K", help="the most clusters allowed, from 2 to 64")
         add("--index", default="sums", help="sums (sum R / sum r) or mean (of R / r)")
         several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "C"}
         add("--columns", **several, help="by title or number; default: all that hold measurements")
