@@ -9,12 +9,13 @@ from django.db import transaction
 from survey.models import Study
 
 PUBLISHED = "published"
-SIMULATED = "published-simulated"
+# Each simulated study, with the built-in design that it shows.
+SIMULATED = {"published-simulated": PUBLISHED, "thresholds-simulated": "thresholds"}
 SIMULATED_RESPONDENTS = 40
 
 
 def missing() -> set[str]:
-    return {PUBLISHED, SIMULATED} - set(Study.objects.values_list("slug", flat=True))
+    return {PUBLISHED, *SIMULATED} - set(Study.objects.values_list("slug", flat=True))
 
 
 def marker() -> Path:
@@ -38,9 +39,8 @@ def create() -> None:
     from survey.design.study_file import read_study
     from survey.simulation import simulate
 
-    design = read_study(PUBLISHED)[1]
     if PUBLISHED in missing():
-        create_study(PUBLISHED, design, opened=True)
-    if SIMULATED in missing():
+        create_study(PUBLISHED, read_study(PUBLISHED)[1], opened=True)
+    for slug in sorted(missing()):
         with transaction.atomic():
-            simulate(create_study(SIMULATED, design), SIMULATED_RESPONDENTS)
+            simulate(create_study(slug, read_study(SIMULATED[slug])[1]), SIMULATED_RESPONDENTS)

@@ -30,7 +30,7 @@ NOTE_INCHES = 0.25
 LINE_POINTS = 12
 
 
-def _with_note(plot: Plot, results: Results) -> Plot:
+def with_note(plot: Plot, results: Results) -> Plot:
     """Returns the plot below a line on who else is counted, if anyone is."""
     if not (note := results.options.note):
         return plot
@@ -81,7 +81,7 @@ def _forest(results: Results) -> Plot | None:
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
 
-    return _with_note(Plot(draw, width, height), results)
+    return with_note(Plot(draw, width, height), results)
 
 
 def _threshold(results: Results) -> Plot | None:
@@ -106,7 +106,7 @@ def _threshold(results: Results) -> Plot | None:
         axes.set(xlabel="SC+’s threshold", ylabel=f"κ with the {results.majority}", xlim=(0, 1))
         figure.legend(loc="outside lower center", ncols=2, frameon=False)
 
-    return _with_note(Plot(draw, 4.8, 3.6), results)
+    return with_note(Plot(draw, 4.8, 3.6), results)
 
 
 def _confusion(results: Results) -> Plot | None:
@@ -143,7 +143,7 @@ def _confusion(results: Results) -> Plot | None:
         PlacedText(f"The method’s answer ({options} is “or more”)", sketch.width / 2, 7),
         PlacedText(f"The {results.majority}", 13, sketch.height / 2, upwards=True),
     ]
-    return _with_note(sketch.plot(), results)
+    return with_note(sketch.plot(), results)
 
 
 def _dropout(results: Results) -> Plot | None:

@@ -6,6 +6,7 @@ from analysis.agreement.coefficients import alpha_band, band
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.study import agreement_rows, quality, ranking, robustness
+from analysis.study.curve_tables import curves_table, turning_points_table
 from analysis.study.factors import Level
 from analysis.study.results import Results
 
@@ -186,6 +187,8 @@ RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {
     "threshold": threshold_table,
     "robustness": robustness_table,
     "quality": quality_table,
+    "curves": curves_table,
+    "turning_points": turning_points_table,
     "items": items_table,
     "choices": choices_table,
     "metrics": metrics_table,

@@ -21,6 +21,7 @@ from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.factors import Factors, factors_of
 from analysis.study.method_runs import Analysis, Outputs
 from analysis.study.result_options import Options
+from analysis.study.share_curves import Curves
 from survey.design.sources import BUILT_IN
 
 # It takes one of method_runs.PARTS, and returns the outputs that it has by the values' digest.
@@ -86,6 +87,10 @@ class Results:
     @cached_property
     def factors(self) -> Factors:
         return factors_of(self.items)
+
+    @cached_property
+    def curves(self) -> Curves:
+        return Curves(self.dataset, self.factors, self.people(), self.ks, self.resampling)
 
     @property
     def silent(self) -> int:

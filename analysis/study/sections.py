@@ -9,6 +9,7 @@ from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.methods.registry import METHODS, Method
 from analysis.study import agreement_rows, quality, ranking, robustness
+from analysis.study.curve_choice import described, reported
 from analysis.study.findings import findings
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.primary import primary_findings
@@ -111,6 +112,11 @@ def _confusion(results: Results) -> Context:
     }
 
 
+def _curves(results: Results) -> Context:
+    """Returns the report's chapter. The dashboard's page follows its reader's choice."""
+    return {"charts": [described(results, choice) for choice in reported(results)]}
+
+
 def _threshold(results: Results) -> Context:
     tuning = results.tuning
     return {
@@ -151,6 +157,7 @@ SECTIONS = {
     "overview": Section("Findings", _overview),
     "differences": Section("Differences", _differences),
     "subgroups": Section("Subgroups", _subgroups),
+    "curves": Section("Curves", _curves),
     "items": Section("Items", _items),
     "confusion": Section("Confusion", _confusion),
     "threshold": Section("SC+’s threshold", _threshold),

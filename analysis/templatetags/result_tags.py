@@ -88,3 +88,17 @@ def figure(context: template.Context, name: str) -> dict[str, Any]:
         shown |= {"name": name, "svg": svg(*plot), "description": FIGURES[name].description}
         shown |= {"width": round(plot.width * 100), "height": round(plot.height * 100)}
     return shown
+
+
+@register.simple_tag(takes_context=True)
+def curve_figure(context: template.Context, choice: Any, panel: Any) -> SafeString:
+    from analysis.study.curve_figure import curves_plot
+    from generator.drawing import svg
+
+    plot = curves_plot(context["results"], choice, panel)
+    return format_html(
+        '<figure class="plot"><img src="{}" alt="{}" width="{}" height="{}"></figure>',
+        embedded(svg(*plot)),
+        f"The share who see more than one along {choice.factor}, with the turning points",
+        *(round(inches * 100) for inches in (plot.width, plot.height)),
+    )

@@ -4,6 +4,7 @@ from django.urls import register_converter
 
 from analysis.views import (
     clusters,
+    curves_page,
     downloads,
     method_page,
     plan_page,
@@ -22,6 +23,8 @@ PAGES: list[Route] = [
 # These are below a study's address, and their views get that study.
 STUDY_PAGES: list[Route] = [
     ("", result_pages.study_view, "study"),
+    ("results/curves/", curves_page.curves_view, "curves"),
+    ("figures/curves.<slug:format>", curves_page.curves_figure_view, "curves_figure"),
     ("results/<slug:section>/", result_pages.study_view, "study"),
     ("items/<int:position>/", result_pages.item_view, "item"),
     ("methods/", method_page.methods_view, "own_methods"),

@@ -16,6 +16,8 @@ from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
 
 from analysis.methods.registry import INSTALLED
+from analysis.study.curve_choice import reported
+from analysis.study.curve_figure import curves_plot
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
 from analysis.study.latex import LATEX_TABLES
@@ -34,7 +36,7 @@ from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
 from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
 from generator.booklet import booklet
-from generator.drawing import render
+from generator.drawing import FORMATS, render
 from generator.progress import Progress, unwatched, watched
 from survey.database import snapshot
 from survey.models import Study
@@ -97,9 +99,10 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
 
 
 def _tables(study: Study, results: Results, progress: Progress) -> Files:
+    wanted = offered(RESULT_TABLES, results.ks, results.dataset.answers_are_counts)
     tables = {
         name: csv_lines(list(RESULT_TABLES[name](results)))
-        for name in watched(offered(RESULT_TABLES, results.ks), "Computing the tables", progress)
+        for name in watched(wanted, "Computing the tables", progress)
     }
     # With a panel's own records, dates and durations could point to a person.
     plain = PlainTables(study, results.options, progress=progress, with_times=False)
@@ -125,6 +128,12 @@ def _figures(results: Results, progress: Progress) -> Files:
         if plot := FIGURES[name].plot(results):
             for format in ("pdf", "png"):
                 yield f"figures/{name}.{format}", render(*plot, format)
+    for choice in watched(list(reported(results)), "Drawing the curves", progress):
+        for format in FORMATS:
+            yield (
+                f"figures/{choice.file_name}.{format}",
+                render(*curves_plot(results, choice), format),
+            )
     if not results.dataset.methods:
         return
     items = zip(
@@ -145,7 +154,9 @@ def _versions(results: Results) -> dict[str, str]:
 def _html(results: Results, shown: Context, progress: Progress) -> str:
     shown, chapters = shown | {"results": results, "report": True}, []
     for key, section in watched(
-        offered(SECTIONS, results.ks).items(), "Writing the report", progress
+        offered(SECTIONS, results.ks, results.dataset.answers_are_counts).items(),
+        "Writing the report",
+        progress,
     ):
         text = render_to_string(f"analysis/sections/{key}.html", shown | section.context(results))
         chapters.append((key, section.title, text))

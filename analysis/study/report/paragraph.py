@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
 from analysis.methods.registry import INSTALLED
+from analysis.study.curve_choice import reported
 from analysis.study.dataset import COLLECTED
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
@@ -168,6 +169,13 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
             "were also scored against those majorities of the others."
         )
     yield from _uncertainty(results)
+    if turning := dict.fromkeys(choice.factor for choice in reported(results)):
+        yield (
+            f"Along {', '.join(turning)}, the share of answers above 1 was fitted by a logistic "
+            "curve with lapses at both ends, under weak priors, and its turning point is where it "
+            "is one half. That point’s interval was widened to the profile likelihood’s where "
+            "narrower, and the intervals of distances follow Zou and Donner (2008)."
+        )
     yield (
         f"The analysis ran in modesurvey {versions['modesurvey']}, with statsmodels "
         f"{versions['statsmodels']} and krippendorff {versions['krippendorff']}."

@@ -16,6 +16,8 @@ TABLES = {
     "threshold": "SC+’s κ with the majority at each threshold",
     "robustness": "The paper’s methods under seeded k-means",
     "quality": "Drop-out, failed checks, self-consistency and exclusions",
+    "curves": "The share who see more than one, and each method’s, along each factor",
+    "turning_points": "The level at which that share is one half, for people and each method",
     "items": "Each item’s votes and majority, and the K of any method",
     "choices": "Each method’s pick and centres for each item",
     "metrics": "SC, NCD and NCDC for each item and K, with the dip test",

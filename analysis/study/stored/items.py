@@ -52,7 +52,7 @@ def method_keys(study: Study) -> list[str]:
 
 
 def check_is_offered(study: Study, table: str) -> None:
-    if cause := why_not_offered(table, method_keys(study)):
+    if cause := why_not_offered(table, method_keys(study), study.answers_are_counts):
         if not study.answers_are_counts:
             cause = "its answers are not counts. If they are, set its answer_type to counts"
         raise InputError(f"{study} has no table {table}: {cause}.")
