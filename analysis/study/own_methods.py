@@ -6,6 +6,7 @@ from analysis.methods.names import comparable
 from analysis.methods.supplied import MAX_K
 from analysis.models import OwnMethod
 from analysis.study.method_names import checked_name, is_items_column
+from analysis.study.factors import Factors, factors_of
 from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
 from generator.files.body import Body
@@ -25,7 +26,7 @@ def add_method(study: Study, name: str, table: Table, tuned: bool = False) -> st
     if not study.answers_are_counts:
         raise InputError(f"The answers of {study} are not counts, so it compares no methods.")
     shown = set(map(name_key, study.items.values_list("name", flat=True)))
-    ks = _read_picks(table, shown)
+    ks = _read_picks(table, shown, factors_of(list(items)))
     if missing := [item.name for item in items if name_key(item.name) not in ks]:
         raise InputError(f"Every item needs a pick. These have none: {listed(missing)}.")
     picks = {item.pick_key: ks[name_key(item.name)] for item in items}
@@ -56,14 +57,14 @@ def remove_method(study: Study, name: str) -> None:
         raise InputError(f"{study} has no method {name!r} of your own. It has: {names}.")
 
 
-def _read_picks(table: Table, items: set[str]) -> dict[str, int]:
+def _read_picks(table: Table, items: set[str], factors: Factors) -> dict[str, int]:
     header = find_header(table.opening, recognise=lambda row: bool(_columns(row)))
     if not (columns := _columns(header.row)):
         raise InputError(
             "The table needs a header with the columns item and k, and a row per item."
         )
     item, k = columns
-    if is_items_column(title := header.row.cells[k]):
+    if is_items_column(title := header.row.cells[k]) or title in factors:
         raise InputError(
             f"The column {title!r} is one of the exported items table, and not your method’s "
             "picks. Put those in a column with the title k."

@@ -79,10 +79,12 @@ def test_a_confusing_name_is_refused(study, name, cause):
 
 
 def test_no_column_of_the_items_table_is_a_name_or_picks(study, export):
-    titles = export("items", "--include-excluded")[0]
+    # A parameter's column gives way to a method of its name.
+    titles = export("items", "--include-excluded")[0].keys() - {"centers"}
     assert all(why_reserved(title) and is_items_column(title) for title in titles)
-    with pytest.raises(InputError, match="'bins' is one of the exported items table"):
-        upload(study, "Mine", PICKS.replace(",k", ",bins"))
+    for title in ("bins", "centers"):
+        with pytest.raises(InputError, match=f"'{title}' is one of the exported items table"):
+            upload(study, "Mine", PICKS.replace(",k", f",{title}"))
 
 
 def test_methods_stored_under_names_now_reserved_stay_distinct(study, admin_client, export):

@@ -14,6 +14,7 @@ RESULTS = [
         "results/items/",
         "results/subgroups/",
         "results/quality/",
+        "results/curves/",
     )
 ]
 
