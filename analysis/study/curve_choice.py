@@ -56,13 +56,12 @@ def _closest_first(panels: list[PanelCurves]) -> list[str]:
 
 
 def reported(results: Results) -> Iterator[CurveChoice]:
-    """Yields the report's figures: those in which people have a turning point."""
+    """Yields the report's figures: those in which people’s turning point has a limit."""
     for factor, seconds in results.curves.panels.items():
         for by in seconds:
-            has_turn = any(
-                each.people.turning.curve is not None for each in results.curves.along(factor, by)
-            )
-            if has_turn and (choice := CurveChoice.of(results, factor, by)):
+            points = [each.people.turning.point for each in results.curves.along(factor, by)]
+            limits = np.array([(each.low, each.high) for each in points], np.float64)
+            if np.isfinite(limits).any() and (choice := CurveChoice.of(results, factor, by)):
                 yield choice
 
 

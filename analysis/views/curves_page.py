@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from analysis.study.curve_choice import CurveChoice, described
 from analysis.study.curve_figure import curves_plot
@@ -71,7 +72,9 @@ def _context(study: Study, results: Results, choice: CurveChoice | None) -> dict
 def curves_figure_view(request: HttpRequest, study: Study, format: str) -> HttpResponse:
     check_has_items(study)
     results = results_of(study, options := options_of(request))
-    if format not in FORMATS or not (choice := CurveChoice.of(results, *_asked(request))):
+    if format not in FORMATS:
         raise Http404
+    if not (choice := CurveChoice.of(results, *_asked(request))):  # its page says why
+        return redirect(reverse("admin:curves", args=[study.slug]) + query(options))
     name = f"{file_name(study, options, choice.file_name)}.{format}"
     return download(render(*curves_plot(results, choice), format), TYPES[format], name)

@@ -140,7 +140,7 @@ def test_the_package_has_the_curves(make_study, command, admin_client):
 def test_answers_that_are_not_counts_have_no_curves(make_study, export, admin_client):
     make_study('answer_type = "categories"\n', PAIRS)
     assert admin_client.get(PAGE).status_code == 302
-    assert admin_client.get("/admin/studies/small/figures/curves.pdf").status_code == 404
+    assert admin_client.get("/admin/studies/small/figures/curves.pdf").status_code == 302
     with pytest.raises(InputError, match="not counts"):
         export("turning_points")
 
