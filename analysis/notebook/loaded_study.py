@@ -48,12 +48,13 @@ class LoadedStudy(Summarised):
     @property
     def tables(self) -> list[str]:
         """The names that `table` takes."""
-        return list(offered(TABLE_NAMES, self._methods))
+        return list(offered(TABLE_NAMES, self._methods, self._results.dataset.answers_are_counts))
 
     def table(self, name: str) -> pd.DataFrame:
         """Returns one of the tables that `modesurvey export` writes, as a DataFrame."""
         if name not in self.tables:
-            cause = why_not_offered(name, self._methods) or f"choose from {', '.join(self.tables)}"
+            cause = why_not_offered(name, self._methods, self._results.dataset.answers_are_counts)
+            cause = cause or f"choose from {', '.join(self.tables)}"
             raise InputError(f"There is no table {name!r} here: {cause}.")
         _warn(each.caveats[name] for each in self._sources.values() if name in each.caveats)
         if name in RESULT_TABLES:

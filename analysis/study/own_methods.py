@@ -5,8 +5,8 @@ from django.db import transaction
 from analysis.methods.names import comparable
 from analysis.methods.supplied import MAX_K
 from analysis.models import OwnMethod
-from analysis.study.method_names import checked_name, is_items_column
 from analysis.study.factors import Factors, factors_of
+from analysis.study.method_names import checked_name, is_items_column
 from analysis.study.stored.items import rated_items
 from generator.errors import InputError, listed
 from generator.files.body import Body

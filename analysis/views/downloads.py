@@ -42,7 +42,7 @@ def table_view(
     request: HttpRequest, study: Study, table: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if table not in offered(TABLES, method_keys(study)):
+    if table not in offered(TABLES, method_keys(study), study.answers_are_counts):
         raise Http404
     name = download_name(study, options := options_of(request), table, position) + ".csv"
     if table == "robustness" and not position:  # no other page has waited for its seeds

@@ -18,6 +18,7 @@ from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.exports import TABLES
 from analysis.study.stored.plain_tables import csv_lines, marked
 from analysis.study.stored.pooled_studies import PooledStudies
+from analysis.views.curves_page import asked_of
 from analysis.views.downloads import download_name, figure_file, figure_response
 from analysis.views.options import options_of, query
 from analysis.views.result_pages import item_parts, navigation, section_parts, shared_context
@@ -77,11 +78,11 @@ def section_view(
 ) -> HttpResponse:
     if section not in SECTIONS:
         raise Http404
-    if section not in offered(SECTIONS, pooled.methods):
+    if section not in offered(SECTIONS, pooled.methods, pooled.answers_are_counts):
         return redirect(pooled.dashboard_url + query(options_of(request)))
     if waiting := _waiting(request, pooled, SECTIONS[section].needs):
         return waiting
-    parts = section_parts(_shared(pooled), section)
+    parts = section_parts(_shared(pooled), section, asked_of(request))
     title = pooled.title if section == "overview" else SECTIONS[section].title
     return _page(request, pooled, "pool", parts | {"section": section, "title": title})
 
@@ -99,7 +100,7 @@ def table_view(
     request: HttpRequest, pooled: PooledStudies, table: str, position: int | None = None
 ) -> HttpResponse:
     items, options = pooled.results.items, pooled.results.options
-    if table not in offered(TABLES, pooled.methods) or position not in {
+    if table not in offered(TABLES, pooled.methods, pooled.answers_are_counts) or position not in {
         None,
         *range(1, len(items) + 1),
     }:
@@ -152,6 +153,6 @@ def _page(
     request: HttpRequest, pooled: PooledStudies, template: str, parts: Context
 ) -> HttpResponse:
     response = page(request, f"analysis/{template}", **parts)
-    own = navigation(request, pooled.methods) | {"study": pooled}
+    own = navigation(request, pooled.methods, pooled.answers_are_counts) | {"study": pooled}
     response.context_data = (response.context_data or {}) | own
     return response

@@ -1,5 +1,6 @@
 """The pages of results."""
 
+import hashlib
 import json
 from collections.abc import Callable, Sequence
 
@@ -19,6 +20,7 @@ from analysis.study.stored.items import method_keys
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
+from analysis.views.curves_page import Asked, asked_of, curves_context
 from analysis.views.options import check_has_items, options_of, query, toggled
 from analysis.views.waiting import first_computed
 from survey.models import Study
@@ -29,14 +31,14 @@ from survey.respondent import bursts
 def results_page(
     request: HttpRequest, study: Study, template: str, title: str, **context: object
 ) -> HttpResponse:
-    context |= navigation(request, method_keys(study))
+    context |= navigation(request, method_keys(study), study.answers_are_counts)
     return page(request, f"analysis/{template}", title, study, **context)
 
 
-def navigation(request: HttpRequest, methods: list[str]) -> Context:
+def navigation(request: HttpRequest, methods: list[str], are_counts: bool) -> Context:
     return {
-        "sections": offered(SECTIONS, methods).items(),
-        "tables": offered(TABLES, methods).items(),
+        "sections": offered(SECTIONS, methods, are_counts).items(),
+        "tables": offered(TABLES, methods, are_counts).items(),
         "query": query(options_of(request)),
         "has_methods": bool(methods),
     }
@@ -47,7 +49,8 @@ def study_view(request: HttpRequest, study: Study, section: str = "overview") ->
         return redirect("admin:design", study.slug)
     if section not in SECTIONS:
         raise Http404
-    if why_not_offered(section, method_keys(study)):  # a link from before the methods changed
+    # This may be a link from before the methods changed.
+    if why_not_offered(section, method_keys(study), study.answers_are_counts):
         return redirect(study.dashboard_url + query(options_of(request)))
     return first_computed(request, study, SECTIONS[section].needs) or results_page(
         request,
@@ -57,7 +60,7 @@ def study_view(request: HttpRequest, study: Study, section: str = "overview") ->
         section=section,
         flags=bursts,
         options=options_of(request),
-        **_kept(_section_parts, study, options_of(request), section),
+        **_kept(_section_parts, study, options_of(request), section, asked_of(request)),
     )
 
 
@@ -67,25 +70,29 @@ def item_view(request: HttpRequest, study: Study, position: int) -> HttpResponse
     return results_page(request, study, "item", **parts)
 
 
-def _kept(make: Callable[..., Context], study: Study, options: Options, key: str | int) -> Context:
+def _kept(make: Callable[..., Context], study: Study, options: Options, *key: object) -> Context:
     """Returns the parts of a page that `make` renders, from the cache if nothing has changed.
 
     They are shared by all researchers, so whatever depends on the request is rendered around them.
     """
+    name = f"page {hashlib.sha256(repr(key).encode()).hexdigest()}"
     content = cached_result(
-        study, options, f"page {key}", lambda: json.dumps(make(study, options, key)).encode()
+        study, options, name, lambda: json.dumps(make(study, options, *key)).encode()
     )
     parts: Context = json.loads(content)
     return parts
 
 
-def _section_parts(study: Study, options: Options, section: str) -> Context:
-    return section_parts(_shared(study, results_of(study, options)), section)
+def _section_parts(study: Study, options: Options, section: str, asked: Asked) -> Context:
+    return section_parts(_shared(study, results_of(study, options)), section, asked)
 
 
-def section_parts(shared: Context, section: str) -> Context:
+def section_parts(shared: Context, section: str, asked: Asked) -> Context:
     study, results = shared["study"], shared["results"]
-    context = SECTIONS[section].context(results) | shared
+    if section == "curves":
+        context = curves_context(shared, asked)
+    else:
+        context = SECTIONS[section].context(results) | shared
     parts = {
         "counts": context["counts"],
         "respondents": results.ratings.raters,

@@ -23,7 +23,6 @@ PAGES: list[Route] = [
 # These are below a study's address, and their views get that study.
 STUDY_PAGES: list[Route] = [
     ("", result_pages.study_view, "study"),
-    ("results/curves/", curves_page.curves_view, "curves"),
     ("figures/curves.<slug:format>", curves_page.curves_figure_view, "curves_figure"),
     ("results/<slug:section>/", result_pages.study_view, "study"),
     ("items/<int:position>/", result_pages.item_view, "item"),
@@ -57,6 +56,7 @@ POOLED_VIEWS: dict[object, pooled.View] = {
     result_pages.item_view: pooled.item_view,
     downloads.table_view: pooled.table_view,
     downloads.latex_view: pooled.latex_view,
+    curves_page.curves_figure_view: curves_page.pooled_figure_view,
     downloads.figure_view: pooled.figure_view,
 }
 PAGES += [

@@ -11,8 +11,9 @@ from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from generator.errors import InputError
+from modesurvey import load_study
 from survey.design.study_file import read_study
-from tests.support import package_from, text_of
+from tests.support import package_from, records, text_of
 
 PAIRS = """
 title = "Pairs"
@@ -135,6 +136,23 @@ def test_the_package_has_the_curves(make_study, command, admin_client):
     assert b"Along separation" in package.read("report.html")
     assert b"Along separation" in package.read("methods.txt")
     assert b"`point_low`" in package.read("codebook.md")
+
+
+@pytest.mark.further
+def test_pooled_studies_and_a_package_have_the_same_curves(
+    make_study, command, admin_client, tmp_path
+):
+    for slug in ("small", "other"):
+        make_study(text=PAIRS, slug=slug)
+        command("simulate", slug, "--respondents", 9, "--seed", ord(slug[0]))
+    page = admin_client.get("/admin/studies/other+small/results/curves/?method=as_drawn")
+    assert "Along separation" in text_of(page) and "other+small/figures/curves.pdf" in page.text
+    figure = admin_client.get("/admin/studies/other+small/figures/curves.pdf")
+    assert figure.content.startswith(b"%PDF")
+    command("report", "small", "--output", tmp_path / "report.zip")
+    stored = [float(row["point"]) for row in records(command("export", "small", "turning_points"))]
+    packed = load_study(tmp_path / "report.zip").table("turning_points")
+    assert len(stored) == 2 and stored == packed["point"].tolist()
 
 
 def test_answers_that_are_not_counts_have_no_curves(make_study, export, admin_client):

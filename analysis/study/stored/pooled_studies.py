@@ -31,6 +31,7 @@ class PooledStudies:
         self.pool = pool({slug: dataset_of(study) for slug, study in self.studies.items()})
         dataset = self.pool.dataset
         self.simulated, self.methods = dataset.simulated, [*dataset.methods, *dataset.own_methods]
+        self.answers_are_counts = dataset.answers_are_counts
         self.results = Results(
             dataset,
             options,
