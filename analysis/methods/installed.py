@@ -28,7 +28,8 @@ class InstalledMethod:
         return f"{self.entry.name} (from {self.package} {self.version})"
 
     @cached_property
-    def _loaded(self) -> Callable[[Floats], object] | MethodError:
+    def function(self) -> Callable[[Floats], object] | MethodError:
+        """The function, or the reason why there is none."""
         try:
             with blaming(f"The method {self} cannot be imported:"):
                 function: Callable[[Floats], object] = self.entry.load()
@@ -38,7 +39,7 @@ class InstalledMethod:
 
     @property
     def import_failure(self) -> str:
-        return str(self._loaded) if isinstance(self._loaded, MethodError) else ""
+        return str(self.function) if isinstance(self.function, MethodError) else ""
 
     def count(self, sample: Sample) -> int:
         """Return the number that it gave, even if the values cannot fill so many states."""
@@ -50,7 +51,7 @@ class InstalledMethod:
 
 @once_per_sample
 def _supplied(sample: Sample, method: InstalledMethod) -> SuppliedPick:
-    if isinstance(function := method._loaded, MethodError):
+    if isinstance(function := method.function, MethodError):
         raise MethodError(str(function)) from function.__cause__
     return run_supplied(str(method), function, sample.ordered)
 

@@ -27,6 +27,7 @@ def wrapped(values):
     return quantify(values, "ncdc").breaks
 
 def fixed(values):
+    print("thinking")
     return {k}
 
 def picky(values):
@@ -127,9 +128,9 @@ def test_a_package_is_installed_upgraded_and_uninstalled(tmp_path):
         assert done.returncode == 0, done.stderr
         return done
 
-    def pages(server, slug):
+    def pages(server, slug, has_ranking=True):
         researcher = log_in(server, password)
-        paths = [f"results/{key}/" for key in SECTIONS] + ["ranking.csv"] * (slug == "small")
+        paths = [f"results/{key}/" for key in SECTIONS] + ["ranking.csv", "plan/"] * has_ranking
         paths += ["items/1/", "items/3/", "items/3/centers.svg", "methods/", "design/settings/"]
         found = {path: researcher.get(f"/admin/studies/{slug}/{path}") for path in paths}
         assert {path: status for path, (status, _) in found.items() if status != 200} == {}
@@ -148,6 +149,7 @@ def test_a_package_is_installed_upgraded_and_uninstalled(tmp_path):
     assert "nonsense (from my-modes 1.0) returned nan" in " ".join(compared["failures"])
     script = "import modesurvey as m; print(m.Quantizer('fixed').fit([[0], [1], [9]]).n_states_)"
     assert subprocess.check_output([sys.executable, "-c", script], env=os.environ | env) == b"[2]\n"
+    call("report", "lone", "--output", "lone.zip")
     call("report", "small", "--output", "report.zip")
     with ZipFile(tmp_path / "report.zip") as package:
         assert json.loads(package.read("run.json"))["versions"]["my-modes"] == "1.0"
@@ -164,4 +166,4 @@ def test_a_package_is_installed_upgraded_and_uninstalled(tmp_path):
         shown = pages(server, "small")
         assert "The method fixed is not installed." in shown["results/overview/"]
         assert {row["method"] for row in records(shown["ranking.csv"])} == {"ncdc", "people"}
-        pages(server, "lone")
+        pages(server, "lone", has_ranking=False)

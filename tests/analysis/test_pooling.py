@@ -108,7 +108,8 @@ def test_values_make_the_sample_and_the_picture_makes_the_item():
     assert [item.name for item in pooled.items] == ["i0", "i2 (a)", "i4 (a)", "i2 (b)", "i4 (b)"]
     assert pooled.samples.tolist() == [0, 1, 2, 1, 3] and pooled.items[0].tags == ["new"]
     assert np.bincount(pooled.answers.item).tolist() == [2 * PEOPLE] + [PEOPLE] * 4
-    assert not pooled.own_methods and "mine, yours" in pooled.notes[0]
+    assert not pooled.own_methods and "mine, yours" in pooled.notes[1]
+    assert pooled.notes[0].endswith("in another picture: 1 item.")
 
 
 def test_nobody_reaches_a_page_that_their_study_lacks():

@@ -1,6 +1,6 @@
 import io
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,8 @@ class Command(ResultsCommand):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would use its code page
         study, chosen = self.chosen(options)
-        with replacing(options["output"]) if options["output"] else nullcontext(sys.stdout) as file:
+        target = replacing(options["output"]) if options["output"] else nullcontext(sys.stdout)
+        with target as file, redirect_stdout(sys.stderr):  # an installed method may print
             if options["latex"]:
                 from analysis.study.latex import LATEX_TABLES
                 from analysis.study.stored.items import check_is_offered

@@ -1,3 +1,5 @@
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -40,12 +42,13 @@ class Command(TableCommand):
             raise InputError("--column and --compare are for one column. Leave them or --all out.")
         table, method = self.table(options), options["method"] or DEFAULT_METHOD
         result: Quantified
-        if options["all"]:
-            result = quantify_table(table, method, options["detail"])
-        else:
-            result = quantify_column(table, options["column"], method, options["detail"])
-        for note in result.notes:
-            self.note(note)
-        report = (as_json if options["json"] else as_text)(result, options["compare"])
+        with redirect_stdout(sys.stderr):  # an installed method may print
+            if options["all"]:
+                result = quantify_table(table, method, options["detail"])
+            else:
+                result = quantify_column(table, options["column"], method, options["detail"])
+            for note in result.notes:
+                self.note(note)
+            report = (as_json if options["json"] else as_text)(result, options["compare"])
         write_files(result, options["output"], options["plot"])
         self.stdout.write(report)

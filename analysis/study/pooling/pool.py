@@ -11,7 +11,7 @@ from analysis.arrays import Ints
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
 from analysis.study.method_runs import Outputs
 from analysis.study.pooling.compatibility import check_compatible
-from generator.errors import InputError, listed
+from generator.errors import InputError, counted, listed
 
 Shown = TypeVar("Shown", RatedItem, AttentionCheck)
 Columns = TypeVar("Columns", Respondents, Answers)
@@ -52,7 +52,7 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
     methods = [key for key in datasets[0].methods if all(key in each.methods for each in datasets)]
     own = _own_methods(parts, items.places, len(tags))
     every = dict.fromkeys(key for each in datasets for key in [*each.methods, *each.own_methods])
-    notes = [note for each in datasets for note in each.notes]
+    notes = [note for each in datasets for note in each.notes] + _redrawn(items.first)
     if lost := [key for key in every if key not in methods and key not in own]:
         notes.append(f"Left out, since the studies do not share them: {listed(lost, len(lost))}.")
     if any(each.preregistered for each in datasets):
@@ -169,6 +169,16 @@ def _own_methods(
         for key, picks in found.items()
         if len(picks) == len(dict(picks)) == count
     }
+
+
+def _redrawn(items: Sequence[tuple[str, RatedItem]]) -> list[str]:
+    """Returns a note on the items that a reader would expect to have become one."""
+    first: dict[tuple[str, int], str] = {}
+    count = sum(
+        first.setdefault((item.sample_digest, item.bins), study) != study for study, item in items
+    )
+    note = f"Kept apart, as another study’s bars in another picture: {counted(count, 'item')}."
+    return [note] if count else []
 
 
 def _rules(parts: Mapping[str, Dataset]) -> list[str]:
