@@ -240,12 +240,13 @@ def test_the_worked_example_runs_beside_an_event_loop(tmp_path):
         assert run(tmp_path / "data", *line.split()).returncode == 0
     code = "\n".join(re.findall(r"(?s)```python\n(.*?)```", text))
     script = f"""
-import asyncio, os, sys
+import asyncio, os
+from django.conf import settings
 async def cell():
     exec({code!r}, globals())
     assert not os.path.exists("unused")
     assert load_study("everyday", data="data").table("ranking").equals(study.table("ranking"))
-    assert "django" not in sys.modules and tuned.held_out.low > 0.2
+    assert not settings.configured and tuned.held_out.low > 0.2
 asyncio.run(cell())
 """
     env = os.environ | {"PYTHONPATH": str(ROOT), "MODESURVEY_DATA": "unused"}
