@@ -15,6 +15,7 @@ from generator.files.writing import write_rows
 PlanRecord = dict[str, Any]
 # Below these, a pilot's own chance shows in the plan.
 FEW_SAMPLES, FEW_RESPONDENTS = 50, 10
+FEW_STUDIES = 20
 
 
 def record_of(
@@ -32,7 +33,8 @@ def record_of(
         "hourly_rate": request.hourly_rate,
         "seed": request.seed,
         "words": {
-            "answer": _answer(advice, request),
+            "goal": _goal(request),
+            "answer": _answer(advice),
             "expect": _expected(advice.best, [pilot.labels[key] for key in keys]),
             "limits": [_limit(each, study) for each in limits],
             "cautions": list(_cautions(advice, pilot, study, keys)),
@@ -55,15 +57,19 @@ def _size(size: StudySize) -> str:
     return f"{size.items:,} items and {size.respondents:,} respondents, who see {each}"
 
 
-def _answer(advice: Advice, request: PlanRequest) -> str:
+def _goal(request: PlanRequest) -> str:
     parts = [f"κ within ±{request.widest:g}"] if request.widest else []
     parts += [f"a chance of {request.power:.0%} to tell the methods apart"] if request.power else []
-    goal, size = f"the goal of {' and '.join(parts)}", _size(advice.best.size)
+    return f"The goal is {' and '.join(parts)}."
+
+
+def _answer(advice: Advice) -> str:
+    size = _size(advice.best.size)
     if len(advice.designs) == 1:
-        return f"{size}, {'reach' if advice.best.reaches_goal else 'do not reach'} {goal}."
+        return f"{size}, {'reach' if advice.best.reaches_goal else 'do not reach'} the goal."
     if advice.best.reaches_goal:
-        return f"The cheapest of these designs that reaches {goal} has {size}."
-    return f"None of these designs reaches {goal}. The closest has {size}."
+        return f"The cheapest design that reaches the goal has {size}."
+    return f"None of these designs reaches the goal. The closest has {size}."
 
 
 def _expected(design: PricedDesign, labels: list[str]) -> str:
@@ -79,11 +85,11 @@ def _expected(design: PricedDesign, labels: list[str]) -> str:
 def _limit(found: Bottleneck, study: PlannedStudy) -> str:
     size = found.size
     which = f"the study’s present {size.items:,}" if size == study.size else f"{size.items:,}"
-    advice = "More items help" if found.limit == "items" else "More respondents help"
+    advice = "More items" if found.limit == "items" else "More respondents"
     return (
         f"With {which} items and {size.respondents:,} respondents, {found.limit} are the limit: "
         f"{found.other_respondents:,} respondents would give ±{found.other_half_width:.3f} instead "
-        f"of ±{found.half_width:.3f}. {advice} most."
+        f"of ±{found.half_width:.3f}. {advice} would narrow it most."
     )
 
 
@@ -95,6 +101,8 @@ def _cautions(advice: Advice, pilot: Pilot, study: PlannedStudy, keys: list[str]
             f"{counted(ratings.raters, 'respondent')}. Take the ± as a guide"
             f"{', and the chance as a rough one' * bool(keys)}."
         )
+    if advice.best.simulated_studies < FEW_STUDIES and 0 < (advice.best.power or 0) < 1:
+        yield "This design is too large to simulate often, so its chance is rough."
     if study.options not in {0, ratings.categories}:
         yield f"The pilot offered {ratings.categories} answers, and this study has {study.options}."
     if lead and lead.value is not None and lead.low is not None and not lead.excludes_zero:

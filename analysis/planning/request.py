@@ -17,7 +17,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "seed": (0, 2**32),
 }
 MOST_DESIGNS, MOST_ANSWERS = 60, 5_000_000
-USUAL_HALF_WIDTH, USUAL_RATE = 0.1, 12.0
+USUAL_HALF_WIDTH, USUAL_RATE = 0.1, 12
 
 
 @dataclass(frozen=True)

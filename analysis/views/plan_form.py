@@ -40,7 +40,7 @@ class PlanForm(forms.Form):
         **_within("half_width"),
     )
     power = forms.IntegerField(
-        label="Tell two methods apart with a chance of (%)",
+        label="Chance to tell two methods apart, in %",
         required=False,
         min_value=1,
         max_value=99,

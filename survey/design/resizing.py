@@ -45,7 +45,7 @@ def resized(study: Study, items: int, respondents: int, items_each: int) -> Resi
     content = old | {"items": entries, "quota": respondents, "items_per_respondent": items_each}
     if items_each >= reached:
         del content["items_per_respondent"]
-    each = f"{items_each:,} of them" if items_each < reached else "all of them"
+    each = counted(items_each, "item") if items_each < reached else "all the items"
     changes = [
         *_item_changes(old["items"], entries),
         f"Each respondent sees {each}.",

@@ -11,7 +11,7 @@ from generator.errors import InputError
 from survey import cache
 from survey.design import resizing
 from survey.models import Cached, Job, Study
-from tests.support import records, text_of
+from tests.support import form_of, records, text_of
 
 DRAFT = """
 title = "Draft"
@@ -65,7 +65,7 @@ def test_the_page_the_command_and_the_csv_agree(draft, admin_client, plan):
     # A minute for the instructions, and 9 seconds for each item and the practice item.
     assert (large["minutes"], large["cost"]) == (pytest.approx(8.35, abs=0.051), 41.75)
     text = text_of(admin_client.get(PAGE, ASKED, follow=True))
-    assert "reaches the goal of κ within ±0.25 has 48 items and 10 respondents" in text
+    assert "±0.25. The cheapest design that reaches the goal has 48 items and 10 resp" in text
     assert f"±{large['half_width']:.3f}" in text and "rests on simulated respondents" in text
     rows = records(admin_client.get(PAGE, ASKED | {"csv": 1}).text)
     assert [float(row["half_width"]) for row in rows] == [small["half_width"], found["half_width"]]
@@ -125,6 +125,18 @@ def test_applying_asks_first_and_changes_only_a_draft(draft, admin_client):
     Study.objects.update(state="open")
     assert "changes only a draft" in text_of(admin_client.post(address.format(20), follow=True))
     assert stored() == (11, 40, 8)
+
+
+@pytest.mark.further
+def test_a_preregistration_names_the_comparison(draft, admin_client, plan):
+    address, choices = "/admin/studies/draft/preregister/", {"first": "ncd", "second": "sc_plus"}
+    assert plan(*ONE)["verdict"] == "simultaneous"
+    preview = admin_client.post(address, choices | {"sample_size": 9, "hypothesis": "NCD wins."})
+    admin_client.post(address, form_of(preview) | {"confirm": preview.context["hash"]})
+    found = plan(*ONE)
+    assert (found["verdict"], found["methods"]) == ("primary", ["ncd", "sc_plus"])
+    asking = admin_client.get(PAGE + "apply/?use_items=6&use_respondents=40&use_items_each=6")
+    assert "departs from the preregistration" in text_of(asking)
 
 
 def test_the_command_asks_too(draft, command, monkeypatch):

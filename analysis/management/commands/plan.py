@@ -94,7 +94,7 @@ def _as_text(plan: dict[str, Any]) -> str:
         lines.append("  ".join(cells + ["reaches the goal"] * design["reaches_goal"]))
     words = plan["words"]
     parts = [
-        [words["answer"], words["expect"], *words["limits"]],
+        [words["goal"], words["answer"], words["expect"], *words["limits"]],
         words["cautions"],
         words["basis"],
     ]
