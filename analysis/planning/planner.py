@@ -61,7 +61,6 @@ class Advice:
     bottlenecks: list[Bottleneck]
     """Of that design and then, in a table, of the study as it stands."""
     pair: MethodPair | None
-    pilot_kappa: Estimate
     pilot_lead: Estimate | None
     """The first method's κ with the pilot's majority, less the second's."""
 
@@ -69,10 +68,8 @@ class Advice:
 def advise(
     pilot: Pilot, study: PlannedStudy, request: PlanRequest, progress: Progress = unwatched
 ) -> Advice:
-    sizes, seen = (
-        sizes_to_try(request, study.size),
-        Comparison(pilot.ratings, pilot.picks, Resampling()),
-    )
+    sizes = sizes_to_try(request, study.size)
+    seen = Comparison(pilot.ratings, pilot.picks, Resampling())
     pair = _pair(pilot, study, request, seen)
     model = CrowdModel.fitted(pilot.ratings, pilot.picks, study.showings, pair[:2] if pair else ())
 
@@ -106,9 +103,7 @@ def advise(
         )
     bottlenecks = [_bottleneck(model, *each, request.seed) for each in limited.items()]
     lead = seen.difference(pair.first, pair.second).alone if pair else None
-    return Advice(
-        list(designs.values()), best, list(filter(None, bottlenecks)), pair, seen.people.kappa, lead
-    )
+    return Advice(list(designs.values()), best, list(filter(None, bottlenecks)), pair, lead)
 
 
 def _pair(

@@ -6,7 +6,7 @@ import json
 import pytest
 from django.contrib.auth.models import User
 
-from analysis.planning import crowd_model, planner
+from analysis.planning import crowd_model, item_shares, planner
 from generator.errors import InputError
 from survey import cache
 from survey.design import resizing
@@ -33,6 +33,7 @@ def little_effort(monkeypatch):
     for name in ("TABLE_EFFORT", "CHECK_EFFORT", "LIMIT_EFFORT"):
         monkeypatch.setattr(planner, name, 0)
     monkeypatch.setattr(crowd_model, "HALVINGS", 1)
+    monkeypatch.setattr(item_shares, "DRAWS_IN_ALL", 0)
 
 
 @pytest.fixture
@@ -73,6 +74,7 @@ def test_the_page_the_command_and_the_csv_agree(draft, admin_client, plan):
     assert Job.objects.filter(title="Planning draft").count() == 1
 
 
+@pytest.mark.further
 def test_it_says_when_no_design_is_enough_and_applies_none(draft, command):
     asked = ["plan", "draft", "--items", 6, 12, "--respondents", 10, "--half-width", 0.01]
     assert "None of these designs reaches the goal" in command(*asked)
@@ -103,6 +105,7 @@ def test_only_a_study_that_one_may_see_is_a_pilot(draft, answered, admin_client)
     assert not Cached.objects.exists()
 
 
+@pytest.mark.further
 def test_mistakes_are_shown_beside_the_form(draft, admin_client):
     for mistake, message in [
         ({"items": "many"}, "Give whole numbers"),
@@ -139,6 +142,7 @@ def test_a_preregistration_names_the_comparison(draft, admin_client, plan):
     assert "departs from the preregistration" in text_of(asking)
 
 
+@pytest.mark.further
 def test_the_command_asks_too(draft, command, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("no\nyes\n"))
     asked = ["plan", "draft", "--items", 6, "--respondents", 10, "--apply"]

@@ -44,6 +44,7 @@ def test_a_pilot_of_three_does_not_overstate_agreement():
     assert kappa(new) == pytest.approx(kappa(ratings), abs=0.03)
 
 
+@pytest.mark.further
 def test_a_method_keeps_its_lead_though_the_pilot_has_few_votes():
     ratings, picks = pilot(Plan(1000, 6, 1000), accuracies=[0.9, 0.4])
     model = replace(plain(ratings, picks), shares=ItemShares.fitted(ratings, picks))
@@ -94,6 +95,7 @@ def test_an_in_sample_method_cannot_win():
     assert powers == pytest.approx([0, 1], abs=0.01)
 
 
+@pytest.mark.further
 def test_items_with_the_same_values_narrow_nothing():
     ratings, picks = pilot(Plan(100, 10, 100))
     once = plain(ratings, picks)
@@ -103,6 +105,7 @@ def test_items_with_the_same_values_narrow_nothing():
     assert forecast(often, StudySize(24, 30, 24), None, 3).half_width is None
 
 
+@pytest.mark.further
 def test_a_pilot_in_full_agreement_still_gives_a_width():
     ratings = Ratings.of_table(np.tile([1, 2, 3, 1, 2], (3, 1)), 4)
     model = CrowdModel.fitted(ratings, np.ones((0, 5), int), ALONE)
