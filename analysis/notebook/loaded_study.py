@@ -75,6 +75,7 @@ class LoadedStudy(Summarised):
         return [
             *primary_findings(results),
             *departures(results),
+            *["Everything else is exploratory."] * bool(results.dataset.preregistered),
             *findings(results, ranking(results)),
         ]
 

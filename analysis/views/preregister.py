@@ -70,7 +70,7 @@ def preregister_view(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         dataset,
         sent if sent and "note" not in sent else None,
-        initial=_initial(request, study, dataset),
+        initial=_initial(study, dataset),
     )
     context: dict[str, Any] = {"form": form, "note_form": note_form}
     here = reverse("admin:preregister", args=[study.slug]) + query(options_of(request))
@@ -100,14 +100,13 @@ def preregister_view(request: HttpRequest, study: Study) -> HttpResponse:
     return page(request, "analysis/preregister", "Preregister", study, **context)
 
 
-def _initial(request: HttpRequest, study: Study, dataset: Dataset) -> dict[str, Any]:
-    """Returns the choices in the address, or else the earlier document's, or else the quota."""
-    initial: dict[str, Any] = {"sample_size": study.quota}
-    if dataset.preregistered:
-        frozen = dataset.preregistered.frozen
-        initial = dict(zip(("first", "second"), [*frozen["primary"], PERSON], strict=False))
-        initial |= {key: frozen[key] for key in ("sample_size", "hypothesis")}
-    return initial | request.GET.dict()
+def _initial(study: Study, dataset: Dataset) -> dict[str, Any]:
+    """Returns the earlier document's choices, or else the quota as the sample size."""
+    if not dataset.preregistered:
+        return {"sample_size": study.quota}
+    frozen = dataset.preregistered.frozen
+    sides = dict(zip(("first", "second"), [*frozen["primary"], PERSON], strict=False))
+    return sides | {"sample_size": frozen["sample_size"], "hypothesis": frozen["hypothesis"]}
 
 
 def document_view(request: HttpRequest, study: Study, version: int) -> HttpResponse:

@@ -148,7 +148,10 @@ def test_a_package_is_installed_upgraded_and_uninstalled(tmp_path):
     assert {"fixed", "wrapped"} < {each["method"] for each in compared["compare"]}
     assert "nonsense (from my-modes 1.0) returned nan" in " ".join(compared["failures"])
     script = "import modesurvey as m; print(m.Quantizer('fixed').fit([[0], [1], [9]]).n_states_)"
-    assert subprocess.check_output([sys.executable, "-c", script], env=os.environ | env) == b"thinking\n[2]\n"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | env)
+        == b"thinking\n[2]\n"
+    )
     call("report", "lone", "--output", "lone.zip")
     call("report", "small", "--output", "report.zip")
     with ZipFile(tmp_path / "report.zip") as package:

@@ -4,6 +4,8 @@ import hashlib
 import io
 import json
 import re
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from zipfile import ZipFile
 
@@ -21,11 +23,12 @@ from analysis.study.report import package
 from analysis.study.result_options import Options
 from analysis.study.stored.loading import results_of as stored_results
 from analysis.study.stored.preregistering import methods_of
+from modesurvey import load_study
 from survey import lifecycle
 from survey.imports.storage import delete_import
 from survey.models import Study
-from tests.analysis.test_claims import POOR, TRUTH, noisy, results_of
-from tests.support import form_of, package_from, take_part, text_of
+from tests.analysis.test_claims import POOR, SIX, TRUTH, noisy, results_of
+from tests.support import form_of, package_from, run, take_part, text_of
 
 STUDY = "/admin/studies/small/"
 PAGE = STUDY + "preregister/"
@@ -200,6 +203,38 @@ def test_the_package_holds_it(study, admin_client, register, import_table, monke
             copy.writestr(name, text.replace("NCDC", "NCD"))
     with pytest.raises(ValueError, match="does not match its hash"):
         Preregistered.from_package(ZipFile(forged))
+
+
+@pytest.mark.further
+def test_a_package_gives_the_dashboards_findings(
+    make_study, admin_client, register, command, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(package, "FIGURES", {})
+    names = [item.name for item in make_study(text=SIX).main_items]
+    picks = "".join(f"{name},{k}\n" for name, k in zip(names, "112234", strict=True))
+    (path := tmp_path / "picks.csv").write_text("item,k\n" + picks)
+    command("own_method", "small", "Mine", path)
+    register(first="Mine", second="people")
+    path.write_text(",".join(names) + "\n1,1,2,2,3,3" * 3 + "\n1,2,2,2,3,3\n1,1,2,3,3,4")
+    command("import_responses", "small", path)
+    change(admin_client, question="How many?")
+    (path := tmp_path / "report.zip").write_bytes(package_from(admin_client))
+    found = " ".join(" ".join(load_study(path).findings()).split())
+    assert "The difference is" in found and "The wording changed" in found
+    page = text_of(admin_client.get(STUDY))
+    for sentence in load_study(path).findings():
+        assert " ".join(sentence.split()).rstrip(".") in page
+
+
+@pytest.mark.further
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_holds_it(study, register, command, tmp_path):
+    register(hypothesis="Größer, 更多")
+    command("backup", tmp_path / "b.zip")
+    assert run(tmp_path / "data", "restore", "b.zip", env={"DATABASE_URL": ""}).returncode == 0
+    with closing(sqlite3.connect(tmp_path / "data/modesurvey.sqlite3")) as restored:
+        [[text]] = restored.execute("SELECT document FROM analysis_preregistration")
+    assert text == Preregistration.objects.get().document
 
 
 def said(primary, table, planned=15, **picks):
