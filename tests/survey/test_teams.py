@@ -24,7 +24,7 @@ def account(django_user_model):
 def urls_of(study):
     """Taken from the admin's routes, so that a new page is walked too."""
     samples = {"slug": "small", "table": "agreement", "position": 1, "figure": "sc", "step": "1"}
-    samples |= {"section": "items", "format": "svg"}
+    samples |= {"section": "items", "format": "svg", "version": 1}
     samples |= {"number": 1, "family": "blobs", "digest": study.items.first().picture_digest}
     for route in DashboardSite().get_urls():
         if isinstance(route, URLPattern) and "slug" in route.pattern.converters:
@@ -64,6 +64,8 @@ def test_every_url_refuses_all_but_members(study, client, account, import_table)
     assert list(Study.objects.values()) == before
 
     client.force_login(member)
+    # The study has no preregistration, and no plan to apply.
+    urls = [url for url in urls if not url.endswith(("preregister/1.txt", "plan/apply/"))]
     assert {client.get(url, follow=True).status_code for url in urls} == {200, 405}
 
 
