@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -76,7 +76,7 @@ def apply_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     if not (
         form := SizeForm({name: request.GET.get(f"use_{name}") for name in PlanForm.SIZES})
     ).is_valid():
-        raise Http404
+        return redirect("admin:plan", study.slug)
     back = f"{reverse('admin:plan', args=[study.slug])}?{request.GET.urlencode()}"
     try:
         change = with_size(study, **form.cleaned_data)
