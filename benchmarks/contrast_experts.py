@@ -7,7 +7,6 @@ project. `--constants` adds the moves and a cross-validation. Exits with 1 if a 
 import argparse
 import sys
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ from benchmarks.labelled_columns import SHARED
 
 TARGETS = 0.68, 0.75
 SHOWN = ["contrast", "hdbscan", "contrast_regression", "silhouette"]
-# A lower and a higher value of each constant. Those of PARTING also move together.
+# A lower and a higher value of each constant. Those of PARTING need no new mixtures.
 FITTING = {
     "island_rows": (8, 18),
     "core": (0.2, 0.5),
@@ -35,13 +34,14 @@ FITTING = {
     "shore_rows": (13, 20),
     "price": (1.25, 2),
     "blur": (0.015, 0.06),
-    "overfit": (0, 2),
 }
 PARTING = {
+    "blended": (2, 6),
     "share": (0.5, 0.7),
     "evidence": (3, 6),
     "evidence_growth": (1.5, 2.5),
-    "dip": (1.5, 2.5),
+    "overfit": (0, 2),
+    "dip": (1.8, 2.6),
 }
 
 
@@ -70,23 +70,20 @@ def labelled_tables() -> list[LabelledTable]:
 
 
 def scores_of(table: LabelledTable) -> dict[Tuning, tuple[bool, float]]:
-    """Return the score with each constant moved alone, and with the last four moved together."""
-    usual, sample, scores = Tuning(), table.evidence.data.unrounded, {}
-    steps = product(*((getattr(usual, name), *values) for name, values in PARTING.items()))
-    grid = [moved(dict(zip(PARTING, each, strict=True))) for each in steps]
-    alone = [[moved({name: value})] for name, values in FITTING.items() for value in values]
-    for tunings in [grid, *alone]:
-        found, known = fit_islands(sample, tunings[0]), {}
+    """Return the score with each constant moved alone."""
+    sample, scores = table.evidence.data.unrounded, {}
+    parting = [moved(name, value) for name, values in PARTING.items() for value in values]
+    alone = [[moved(name, value)] for name, values in FITTING.items() for value in values]
+    for tunings in [[Tuning(), *parting], *alone]:
+        found = fit_islands(sample, tunings[0])
         for tuning in tunings:
-            labels = part_islands(found, tuning)
-            if (key := labels.tobytes()) not in known:
-                known[key] = table.score(extended(table.evidence, sample, labels).labels)
-            scores[tuning] = known[key]
+            labels = extended(table.evidence, sample, part_islands(found, tuning)).labels
+            scores[tuning] = table.score(labels)
     return scores
 
 
-def moved(constants: dict[str, Any]) -> Tuning:
-    return Tuning(**constants)
+def moved(name: str, value: Any) -> Tuning:
+    return Tuning(**{name: value})
 
 
 def summary(scores: Floats) -> str:
@@ -100,7 +97,7 @@ def print_constants(tables: list[LabelledTable]) -> None:
         ["Constant", "Value", "Lower", "Higher"],
         (
             [f"`{name}`", getattr(Tuning(), name)]
-            + [f"{value}: {summary(by_tuning[moved({name: value})])}" for value in values]
+            + [f"{value}: {summary(by_tuning[moved(name, value)])}" for value in values]
             for name, values in (FITTING | PARTING).items()
         ),
     )

@@ -91,13 +91,13 @@ def _has_valley(points: Floats, ends: Floats, members: Bools, toward: Floats, de
     aside = _squared_lengths(offsets) - along**2 / length
     inside = aside <= np.quantile(aside[members], TUBE) + 1e-9 * length
     positions = (along + toward) / length
-    if _has_gap(positions[inside | members]):
+    if has_gap(positions[inside | members]):
         return True
     # The tube alone would miss where the two cells of a curved cluster meet, off to one side.
     return has_dip(positions[inside], depth) and has_dip(positions[members], depth)
 
 
-def _has_gap(positions: Floats) -> bool:
+def has_gap(positions: Floats) -> bool:
     """Return whether the middle has a gap too wide for chance, which even few points can show."""
     below, above = positions[positions < 0.5], positions[positions >= 0.5]
     if (n := 2 * min(len(below), len(above), FEW)) < 6:

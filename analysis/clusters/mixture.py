@@ -16,6 +16,8 @@ PATIENCE = 5
 # A round that adds less than this to a row's log-likelihood is the last.
 SETTLED = 5e-4
 MOST_ROUNDS = 60
+# A round's time grows with rows × columns², so many columns are fitted on fewer rows.
+MOST_WORK = 400_000
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,16 @@ class Mixture:
         """Return each bell's log density at each point, in shape (bells, n)."""
         return self.coefficients @ _terms(points).T
 
+    def log_total(self, points: Floats) -> Floats:
+        return np.asarray(np.logaddexp.reduce(self.log_densities(points)))
 
-def best_mixture(points: Floats, price: float, blur: float) -> Mixture:
+
+def best_mixtures(points: Floats, price: float, blur: float) -> list[Mixture]:
     """Return the mixture with the highest log-likelihood, less `price` for each parameter.
 
-    The points are centred, shuffled and of full rank.
+    Those with more bells follow it. The points are centred, shuffled and of full rank.
     """
+    points = points[: MOST_WORK // points.shape[1] ** 2]
     terms, floor = _terms(points), blur**2 * points.T @ points / len(points)
     sizes = [size for size in SIZES if size <= max(len(points) // FEWEST_ROWS, 1)]
     mixtures, scores = [], []
@@ -60,7 +66,13 @@ def best_mixture(points: Floats, price: float, blur: float) -> Mixture:
         scores.append(likelihood - price * parameters)
         if len(scores) - np.argmax(scores) > PATIENCE:
             break
-    return mixtures[np.argmax(scores)]
+    return mixtures[np.argmax(scores) :]
+
+
+def blend(mixtures: list[Mixture]) -> Mixture:
+    """Return the sum of the mixtures."""
+    fields = ("rows", "means", "covariances")
+    return Mixture(*(np.concatenate([getattr(each, name) for each in mixtures]) for name in fields))
 
 
 def _terms(points: Floats) -> Floats:

@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from analysis.arrays import Floats, Ints
 from analysis.clusters.islands import islands
-from analysis.clusters.merging import has_dip
-from analysis.clusters.mixture import FEWEST_ROWS, Mixture, best_mixture
+from analysis.clusters.merging import has_dip, has_gap
+from analysis.clusters.mixture import FEWEST_ROWS, Mixture, best_mixtures, blend
 from analysis.clusters.points import principal_axes
 from analysis.clusters.tuning import Tuning
 
@@ -28,8 +28,8 @@ class Island:
     rows: Ints
     points: Floats
     """Its rows, on its own principal components."""
-    mixture: Mixture | None
-    """None if the rows are too few to part, or all equal."""
+    mixtures: list[Mixture]
+    """The best, then those with more bells. There are none if the rows are too few, or equal."""
 
 
 def find_clusters(points: Floats, tuning: Tuning) -> Ints:
@@ -41,31 +41,33 @@ def fit_islands(points: Floats, tuning: Tuning) -> list[Island]:
     found, labels = [], islands(points[:, :COMPONENTS], tuning)
     for label in range(labels.max() + 1):
         rows = np.flatnonzero(labels == label)
-        own, mixture = points[rows], None
+        own, mixtures = points[rows], []
         if len(rows) >= 2 * FEWEST_ROWS and np.ptp(own, axis=0).max() > 1e-9:
             own -= own.mean(axis=0)
             most = np.clip(len(rows) // ROWS_PER_COMPONENT, 2, COMPONENTS)
             own = own @ principal_axes(own)[:, :most] / own.std()
-            mixture = best_mixture(own, tuning.price, tuning.blur)
-        found.append(Island(rows, own, mixture))
+            mixtures = best_mixtures(own, tuning.price, tuning.blur)
+        found.append(Island(rows, own, mixtures))
     return found
 
 
 def part_islands(found: list[Island], tuning: Tuning) -> Ints:
     labels = np.zeros(sum(len(each.rows) for each in found), np.intp)
-    bells = sum(len(each.mixture.rows) for each in found if each.mixture)
+    bells = sum(len(each.mixtures[0].rows) for each in found if each.mixtures)
     needed = tuning.evidence + tuning.evidence_growth * np.log(max(bells / 2, 1))
     for each in found:
-        parts = _parts(each.points, each.mixture, needed, tuning) if each.mixture else 0
+        parts = _parts(each, needed, tuning) if each.mixtures else 0
         labels[each.rows] = labels.max() + 1 + parts
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _parts(points: Floats, mixture: Mixture, needed: float, tuning: Tuning) -> Ints:
+def _parts(island: Island, needed: float, tuning: Tuning) -> Ints:
     """Return each point's group of bells. They join from the highest pass down."""
+    points, mixture = island.points, island.mixtures[0]
+    density = blend(island.mixtures[: tuning.blended])
     bell = mixture.log_densities(points).argmax(axis=0)
-    peaks = np.logaddexp.reduce(mixture.log_densities(mixture.means))
-    passes = sorted(_passes(points, bell, mixture, peaks, tuning.dip), reverse=True)
+    peaks = density.log_total(mixture.means)
+    passes = sorted(_passes(points, bell, mixture, density, peaks, tuning.dip), reverse=True)
     groups = np.arange(len(peaks))  # each named by its highest bell
     for height, *ends in passes:
         low, high = sorted(groups[ends], key=lambda each: peaks[each])
@@ -80,7 +82,7 @@ def _parts(points: Floats, mixture: Mixture, needed: float, tuning: Tuning) -> I
 
 
 def _passes(
-    points: Floats, bell: Ints, mixture: Mixture, peaks: Floats, dip: float
+    points: Floats, bell: Ints, mixture: Mixture, density: Mixture, peaks: Floats, dip: float
 ) -> Iterator[tuple[float, int, int]]:
     """Yield the lowest log density on the way between two neighbouring bells, and the two."""
     overlap = mixture.log_densities(mixture.means)
@@ -91,11 +93,12 @@ def _passes(
         precisions = np.tensordot(weights, mixture.precisions[[a, b]], 1)
         ridge = np.linalg.solve(precisions, (weights @ mixture.pulls[[a, b]])[..., None])[..., 0]
         logs, lower = mixture.log_densities(ridge), min(peaks[a], peaks[b])
-        height = min(np.logaddexp.reduce(logs).min(), lower)
+        height = min(density.log_total(ridge).min(), lower)
         if height < lower and set(logs.argmax(axis=0)) <= {a, b}:
             step = mixture.means[b] - mixture.means[a]
             across = np.linalg.solve(mixture.covariances[[a, b]].sum(axis=0), step)
             offsets = points[(bell == a) | (bell == b)] - mixture.means[a]
-            if not has_dip(offsets @ across / (step @ across), dip):
+            positions = offsets @ across / (step @ across)
+            if not (has_dip(positions, dip) or has_gap(positions)):
                 height = lower
         yield height, a, b

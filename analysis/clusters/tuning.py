@@ -21,6 +21,8 @@ class Tuning:
     """What a parameter must add to the log-likelihood. AIC asks 1, and BIC misses close groups."""
     blur: float = 0.03
     """No bell is thinner than this share of its island, since finer detail is not seen."""
+    blended: int = 4
+    """Heights are read from this many mixtures together, whose ripples cancel."""
     share: float = 0.6
     """A valley is no higher than this share of the lower peak. Two bells 3σ apart have 0.64."""
     evidence: float = 4.5
@@ -29,5 +31,5 @@ class Tuning:
     """… which rises by this for each e times as many bells, since each is a chance of a dip."""
     overfit: float = 1
     """A fit to few rows in many columns deepens ln(peak / valley), by this × columns / rows."""
-    dip: float = 2
+    dip: float = 2.2
     """Bells ripple where they tile a flat shape, so the rows must dip too: by so many errors."""

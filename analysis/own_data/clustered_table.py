@@ -1,5 +1,6 @@
 """The part of a user's table that is clustered, and what the command and the page say of it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -94,9 +95,8 @@ class ClusteredTable:
 def _told_apart(means: list[float]) -> list[str]:
     """Returns the means with enough digits to show their differences, as years need."""
     largest, half_range = max(map(abs, means)), max(means) / 2 - min(means) / 2
-    digits = min(3 + int(np.log10(largest / half_range)), 12) if half_range else 3
-    rounded = [float(f"{mean:.{digits}g}") for mean in means]
-    return [f"{mean:.12g}" for mean in rounded]
+    decimals = 2 - math.floor(math.log10(half_range or largest or 1))
+    return [f"{round(float(mean), max(decimals, 0)):.12g}" for mean in means]
 
 
 def select(

@@ -106,7 +106,7 @@ def test_the_page_from_upload_to_download(admin_client):
     assert "Clusters 2 Sizes 24, 16" in text_of(first) and "of text: name, state" in text_of(first)
     assert first.content.count(b"data:image/svg+xml") == 2 and len(first.context["answers"]) == 7
 
-    assert f"x {POINTS[:24, 0].mean():.3g} {POINTS[24:, 0].mean():.3g}" in text_of(first)
+    assert f"x {POINTS[:24, 0].mean():.2f} {POINTS[24:, 0].mean():.2f}" in text_of(first)
     picture = admin_client.post(PAGE, form_of(first) | {"picture": "components.pdf"})
     assert picture.content.startswith(b"%PDF")
     assert "trial-clusters-components.pdf" in picture["Content-Disposition"]
