@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Each worker gets one thread: on small arrays, more only wait for each other.
 PYTEST := env OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-browsers test-postgresql check benchmark
+.PHONY: run test test-slow test-postgresql check benchmark
 
 run: .venv/installed
 	@$(BIN)/modesurvey serve --demo $(ARGS)
@@ -11,7 +11,7 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(PYTEST) -m 'not further' $(ARGS)
 
-test-browsers: .venv/installed-dev
+test-slow: .venv/installed-dev
 	$(PYTEST) -m further $(ARGS)
 
 test-postgresql: .venv/installed-dev

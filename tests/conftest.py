@@ -116,6 +116,6 @@ def cluster():
         yield running
 
 
-@pytest.fixture(params=["SQLite", "PostgreSQL"])
+@pytest.fixture(params=["SQLite", pytest.param("PostgreSQL", marks=pytest.mark.further)])
 def database_url(request):
     return request.getfixturevalue("cluster").new_database() if request.param != "SQLite" else ""

@@ -59,15 +59,15 @@ class LoadedStudy(Summarised):
         _warn(each.caveats[name] for each in self._sources.values() if name in each.caveats)
         if name in RESULT_TABLES:
             _warn(self._results.failures.values())
-            return self._marked(frame_of(RESULT_TABLES[name](self._results)))
+            return self._marked(name, frame_of(RESULT_TABLES[name](self._results)))
         if name not in KEPT_TABLES or (self._pool and name in DATASET_TABLES):
-            return self._marked(frame_of(DATASET_TABLES[name](self._results)))
+            return self._marked(name, frame_of(DATASET_TABLES[name](self._results)))
         if not self._pool:
             [source] = self._sources.values()
-            return self._marked(read_frame(source.tables[name]))
+            return self._marked(name, read_frame(source.tables[name]))
         rows = stacked(self._pool, lambda study: self._sources[study].tables[name])
         write_rows(text := io.StringIO(), rows)
-        return self._marked(read_frame(text.getvalue()))
+        return self._marked(name, read_frame(text.getvalue()))
 
     def findings(self) -> list[str]:
         """Returns the sentences that open the dashboard's Findings."""
@@ -101,7 +101,7 @@ class LoadedStudy(Summarised):
         )
         results = Results(dataset, self._results.options, self._outputs)
         _warn(results.failures.values())
-        return self._marked(frame_of(RESULT_TABLES["ranking"](results)))
+        return self._marked("ranking", frame_of(RESULT_TABLES["ranking"](results)))
 
     def tune(self, function: Function, grid: Grid) -> Tuned:
         """Returns the best setting of `function(values, **setting)`, and its held-out κ.
@@ -149,8 +149,8 @@ class LoadedStudy(Summarised):
             self._known[part] = pooled_outputs(stored)
         return method_runs.complete_all(self._dataset, part, self._known[part])
 
-    def _marked(self, frame: pd.DataFrame) -> pd.DataFrame:
-        also = " ".join(self._results.options.also_counted)
+    def _marked(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+        also = self._results.options.mark_of(name)
         return frame.assign(also_counted=also) if also else frame
 
 

@@ -116,7 +116,7 @@ def table_view(
             raise Http404
         rows = [header, *(row for row in rest if row[0] == items[position - 1].name)]
     name = download_name(pooled, options, table, position) + ".csv"
-    return download("".join(marked(csv_lines(rows), options)), "text/csv", name)
+    return download("".join(marked(csv_lines(rows), options.mark_of(table))), "text/csv", name)
 
 
 def latex_view(request: HttpRequest, pooled: PooledStudies, table: str) -> HttpResponse:

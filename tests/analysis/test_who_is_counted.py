@@ -77,21 +77,12 @@ def test_every_file_is_marked(mixed, admin_client):
         assert NOTE in admin_client.get(f"{STUDY}figures/{figure}.svg{BOTH}").text
     archive = ZipFile(io.BytesIO(package_from(admin_client, BOTH)))
     assert NOTE in archive.read("report.html").decode().split("<nav")[0]
-    for table in TABLES.keys() - {"differences"}:  # one method has none
+    for table in TABLES.keys() - {"differences", "ratings"}:  # one method has no differences
         for text in (
             archive.read(f"tables/{table}.csv").decode(),
             admin_client.get(f"{STUDY}{table}.csv{BOTH}").text,
         ):
             assert {row["also_counted"] for row in records(text)} == {"unfinished excluded"}
-
-
-def test_marked_ratings_are_read_again(mixed, make_study, command, import_table, export, tmp_path):
-    ratings = command("export", "small", "ratings", "--include-excluded")
-    make_study(slug="again")
-    assert "Imported 4 " in import_table(ratings, slug="again")
-    (path := tmp_path / "ratings.csv").write_text(ratings)
-    kappa = float(export("agreement", "--include-excluded")[0]["kappa"])
-    assert f"{kappa:.4f}" in command("agreement", path)
 
 
 def test_the_quick_are_said_to_be_counted_only_if_they_are(mixed, admin_client):

@@ -33,6 +33,7 @@ def answer_all(page, label):
         expect(page.get_by_role("heading", level=1)).not_to_have_text(heading)
 
 
+@pytest.mark.further
 def test_a_researcher_runs_a_grid_study_without_leaving_the_admin(browser, server, tmp_path):
     page = browser.new_page()
     log_in(page, server)
@@ -85,6 +86,7 @@ def test_a_researcher_runs_a_grid_study_without_leaving_the_admin(browser, serve
     expect(page.locator(".counts dd")).to_have_text(["3", "3", "1", "16"])
 
 
+@pytest.mark.further
 def test_researchers_pages_fit_a_phone_and_pass_axe_and_the_policy(browser, server, tmp_path):
     (source := tmp_path / "full.toml").write_text(EVERYTHING, encoding="utf-8")
     assert run(server.data, "create_study", source).returncode == 0

@@ -55,7 +55,7 @@ def test_a_respondent_answers_and_a_researcher_downloads(browser, server):
     expect(desk.locator(".counts dd")).to_have_text(["1", "1", "20"])
     with desk.expect_download() as download:
         desk.get_by_role("link", name="Agreement as CSV").click()
-    assert records(Path(download.value.path()).read_text())[-1]["respondents"] == "1"
+    assert records(Path(download.value.path()).read_text())[0]["respondents"] == "1"
     with desk.expect_download() as download:
         desk.get_by_role("link", name="ratings.csv").click()
     [row] = records(Path(download.value.path()).read_text())

@@ -38,6 +38,7 @@ def test_a_crowd_is_balanced_and_stops_at_the_quota(installed, database_url, tmp
     assert len(dealt) == 10 and max(dealt.values()) - min(dealt.values()) <= 1
 
 
+@pytest.mark.further
 def test_a_respondent_alternates_between_servers_and_outlasts_a_restart(installed, cluster):
     data, env = installed(cluster.new_database(), "record_seconds = true\n")
     with serving(data, env=env) as one, serving(data.with_name("b"), env=env) as two:

@@ -64,6 +64,7 @@ def spread(export):
     return max(votes) - min(votes), sum(votes)
 
 
+@pytest.mark.further
 def test_subsets_stay_balanced_when_a_fifth_drop_out(many, export):
     study, stream = many(200, "items_per_respondent = 20\nitems_per_page = 10"), random.Random(1)
     leaving = set(stream.sample(range(300), 60))

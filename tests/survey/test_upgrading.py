@@ -49,6 +49,7 @@ def fill_version_0_1(database):
         insert("survey_answer", respondent_id=who, item_id=item, value=value, date="2027-01-01")
 
 
+@pytest.mark.further
 def test_from_version_0_1(tmp_path):
     data = tmp_path / "data"
     for target in (["survey", "0001"], ["auth"]):

@@ -144,7 +144,7 @@ def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
     for table, titles in headers.items():
         lines += [f"\n## {table}.csv\n", f"{TABLES[table]}.\n"]
         if table == "ratings":
-            titles = titles[:1] + titles[-1:] * bool(results.options.also_counted)
+            titles = titles[:1]
         if table == "items":
             titles = [title for title in titles if title not in methods]
         own = dict.fromkeys(parameter_columns(results) if table == "items" else [], PARAMETER)

@@ -115,7 +115,7 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
     }
     headers = {}
     for name, lines in tables.items():
-        lines = marked(lines, results.options)
+        lines = marked(lines, results.options.mark_of(name))
         [headers[name]] = csv.reader([header := next(lines)])
         yield f"tables/{name}.csv", chain([header], lines)
     for name, latex in offered(LATEX_TABLES, results.ks).items():

@@ -41,7 +41,7 @@ def write_csv(
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():
             lines = PLAIN_TABLES[table](PlainTables(study, options, position, progress))
-            output.writelines(marked(lines, options))
+            output.writelines(marked(lines, options.mark_of(table)))
         return []
     else:
         # Imported here, to spare the plain tables the scientific packages.
@@ -51,5 +51,5 @@ def write_csv(
 
         check_is_offered(study, table)
         results = results_of(study, options, position, progress)
-        output.writelines(marked(csv_lines(RESULT_TABLES[table](results)), options))
+        output.writelines(marked(csv_lines(RESULT_TABLES[table](results)), options.mark_of(table)))
         return results.notes

@@ -149,14 +149,14 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     return (csv_cells(*row) + "\n" for row in rows)
 
 
-def marked(lines: Iterator[str], options: Options) -> Iterator[str]:
-    """Adds the column `also_counted` to a table, if more than the usual people are counted."""
-    if not options.also_counted:
+def marked(lines: Iterator[str], mark: str) -> Iterator[str]:
+    """Adds the column `also_counted` to a table, if there is a mark to put in it."""
+    if not mark:
         yield from lines
         return
     # No name holds a line break, so each one ends a row.
     yield next(lines).replace("\n", ",also_counted\n")
-    yield from (some.replace("\n", f",{' '.join(options.also_counted)}\n") for some in lines)
+    yield from (some.replace("\n", f",{mark}\n") for some in lines)
 
 
 PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
