@@ -8,6 +8,7 @@ import struct
 from contextlib import closing
 from importlib import import_module
 
+import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from tests.support import Visitor, pictures_in, records, run, serving
