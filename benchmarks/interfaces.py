@@ -57,11 +57,13 @@ def time_commands(folder: Path, source: object, answers: Path, table: Path, size
         **{f"export s {name}": [] for name in TABLES},
         "export s robustness": [],
         "report": ["s", "--output", folder / "report.zip"],
+        "plan": ["s"],
         "members": ["s"],
         "backup": [folder / "backup.zip"],
         "agreement": [answers],
         "quantify": [table, "--column=a"],
         "quantify --compare": [table, "--column=a"],
+        "quantify --all": [table],
         "clusters": [table],
     }
     run("create_study", source, "--slug=copy")
@@ -87,6 +89,7 @@ def time_pages(admin: Browser, answers: Path, table: Path) -> Times:
     save = partial(respondent.fetch, "/s/s/1/", {f"q{number}": "2" for number in range(1, 5)})
     pages = {"Findings": "", **{name.capitalize(): f"results/{name}/" for name in SECTIONS}}
     pages |= {"An item": "items/7/", "Design": "design/", "An entry's form": "design/1/"}
+    pages |= {"Curves": "results/curves/", "Preregister": "preregister/"}
     pages |= {"Preview": "preview/1/", "Ethics sheet": "ethics/", "Manage": "manage/"}
     return {
         "Saving a page and showing the next": once(save),
@@ -95,7 +98,7 @@ def time_pages(admin: Browser, answers: Path, table: Path) -> Times:
         **{name: second_visit(study + path) for name, path in pages.items()},
         "Checking an import": upload(study + "import/", file=answers),
         "Quantify": upload("/admin/quantify/", file=table, column="#1"),
-        "Clusters, by all six methods": upload("/admin/clusters/", file=table),
+        "Clusters, by all seven methods": upload("/admin/clusters/", file=table),
     }
 
 
@@ -104,8 +107,10 @@ def time_functions(answers: Path, table: Path) -> Times:
     calls: dict[str, Callable[[], object]] = {
         "`agreement()`": partial(modesurvey.agreement, ratings),
         "`quantify()`": partial(modesurvey.quantify, rows[:, 0]),
+        "Its `firmness`": lambda: modesurvey.quantify(rows[:, 0]).firmness,
         "`Quantizer`": partial(modesurvey.Quantizer().fit_transform, rows),
         "`estimate_clusters()`": partial(modesurvey.estimate_clusters, rows),
+        "`load_study()` and its ranking": lambda: modesurvey.load_study("s").table("ranking"),
     }
     modesurvey.agreement([[1, 2], [1, 1]])  # its imports are not counted
     return {name: once(call) for name, call in calls.items()}
