@@ -41,7 +41,7 @@ PARTING = {
     "evidence": (3, 6),
     "evidence_growth": (1.5, 2.5),
     "overfit": (0, 2),
-    "dip": (1.8, 2.6),
+    "dip": (1.6, 2.4),
 }
 
 

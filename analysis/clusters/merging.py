@@ -97,13 +97,13 @@ def _has_valley(points: Floats, ends: Floats, members: Bools, toward: Floats, de
     return has_dip(positions[inside], depth) and has_dip(positions[members], depth)
 
 
-def has_gap(positions: Floats) -> bool:
+def has_gap(positions: Floats, chances: int = 1) -> bool:
     """Return whether the middle has a gap too wide for chance, which even few points can show."""
     below, above = positions[positions < 0.5], positions[positions >= 0.5]
     if (n := 2 * min(len(below), len(above), FEW)) < 6:
         return False
     gap = (above.min() - below.max()) / np.ptp(positions)
-    return bool((n - 1) * (1 - gap) ** (n - 2) < GAP_CHANCE)
+    return bool(chances * (n - 1) * (1 - gap) ** (n - 2) < GAP_CHANCE)
 
 
 def has_dip(positions: Floats, depth: float) -> bool:

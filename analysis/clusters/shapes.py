@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from analysis.arrays import Floats, Ints
 from analysis.clusters.islands import islands
-from analysis.clusters.merging import has_dip, has_gap
+from analysis.clusters.merging import TUBE, has_dip, has_gap
 from analysis.clusters.mixture import FEWEST_ROWS, Mixture, best_mixtures, blend
 from analysis.clusters.points import principal_axes
 from analysis.clusters.tuning import Tuning
@@ -94,11 +94,25 @@ def _passes(
         ridge = np.linalg.solve(precisions, (weights @ mixture.pulls[[a, b]])[..., None])[..., 0]
         logs, lower = mixture.log_densities(ridge), min(peaks[a], peaks[b])
         height = min(density.log_total(ridge).min(), lower)
-        if height < lower and set(logs.argmax(axis=0)) <= {a, b}:
-            step = mixture.means[b] - mixture.means[a]
-            across = np.linalg.solve(mixture.covariances[[a, b]].sum(axis=0), step)
-            offsets = points[(bell == a) | (bell == b)] - mixture.means[a]
-            positions = offsets @ across / (step @ across)
-            if not (has_dip(positions, dip) or has_gap(positions)):
-                height = lower
+        adjacent = set(logs.argmax(axis=0)) <= {a, b}
+        if height < lower and adjacent and not _rows_dip(points, bell, mixture, [a, b], dip):
+            height = lower
         yield height, a, b
+
+
+def _rows_dip(points: Floats, bell: Ints, mixture: Mixture, pair: list[int], dip: float) -> bool:
+    """Return whether the points themselves thin out between two bells."""
+    members = np.isin(bell, pair)
+    if not members.any():
+        return False
+    # In these units the two bells are round, so that the step between them parts them best.
+    whiten = np.linalg.cholesky(np.linalg.inv(mixture.covariances[pair].sum(axis=0)))
+    start, end = mixture.means[pair] @ whiten
+    offsets, step = points @ whiten - start, end - start
+    positions = offsets @ step / (step @ step)
+    if has_gap(positions[members], chances=len(mixture.rows)):
+        return True
+    # Two bells alone have a waist where they meet, even in uniform data, so a tube must dip too.
+    aside = np.linalg.norm(offsets - positions[:, None] * step, axis=1)
+    inside = aside <= np.quantile(aside[members], TUBE) + 1e-9
+    return has_dip(positions[members], dip) and has_dip(positions[inside], dip)

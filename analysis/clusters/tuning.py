@@ -31,5 +31,5 @@ class Tuning:
     """… which rises by this for each e times as many bells, since each is a chance of a dip."""
     overfit: float = 1
     """A fit to few rows in many columns deepens ln(peak / valley), by this × columns / rows."""
-    dip: float = 2.2
+    dip: float = 2
     """Bells ripple where they tile a flat shape, so the rows must dip too: by so many errors."""
