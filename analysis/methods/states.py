@@ -57,11 +57,16 @@ def binary_exponent(ordered: Floats) -> int:
 
 
 def as_reals(values: ArrayLike) -> Floats:
-    """Return the values as floats, with NaN for those that are masked."""
+    """Return the values as floats, with NaN for those that are masked or missing."""
     try:
         array = np.asanyarray(values)
         if array.dtype.kind in "cmM":
             raise TypeError(f"got {array.dtype}")
+        if array.dtype == object:  # pandas' NA is no float, and pandas is slow to import
+            from pandas import isna
+
+            array = array.copy()
+            array[isna(array)] = np.nan
         array = np.ma.filled(array.astype(np.float64, copy=False), np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"The values must be a list or array of real numbers: {error}.") from None

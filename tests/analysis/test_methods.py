@@ -116,7 +116,14 @@ def test_unusable_values_are_refused_with_the_cause(values, message):
 
 
 @pytest.mark.parametrize(
-    "values", [[1, np.nan, 2], [1, None, 2], np.ma.masked_equal([1, 2, -99], -99)]
+    "values",
+    [
+        [1, np.nan, 2],
+        [1, None, 2],
+        np.ma.masked_equal([1, 2, -99], -99),
+        [1, pd.NA, 2],
+        pd.DataFrame({"a": [1, None, 2]}, dtype="Int64"),
+    ],
 )
 def test_missing_values_are_skipped_and_counted(values):
     assert asdict(quantify(values)) == asdict(quantify([1, 2])) | {"skipped": 1}
