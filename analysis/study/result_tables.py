@@ -172,11 +172,11 @@ def choices_table(results: Results) -> Rows:
 
 
 def metrics_table(results: Results) -> Rows:
-    yield ["item", "k", "sc", "ncd", "ncdc", "dip", "dip_p"]
+    yield ["item", "k", "sc", "ncd", "ncdc", "dip", "dip_p", "unrounded_dip_p"]
     for item, analysis in zip(results.items, results.analyses, strict=True):
-        sweep = analysis.sweep
-        for at in sweep.partitions:
-            yield [item.name, at.k, at.sc, at.ncd, at.ncdc, sweep.dip, sweep.dip_p]
+        dips = analysis.sweep.dip, analysis.sweep.dip_p, analysis.unrounded_dip_p
+        for at in analysis.sweep.partitions:
+            yield [item.name, at.k, at.sc, at.ncd, at.ncdc, *dips]
 
 
 RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {

@@ -56,13 +56,15 @@ def test_an_item_links_to_its_neighbours_and_the_list_with_the_same_people(study
         assert text.count(f'href="{STUDY}{path}/?excluded">{label}') == 2
 
 
-def test_an_item_shows_the_dip_test_of_the_unrounded_values(make_study, admin_client):
+def test_an_item_shows_the_dip_test_of_the_unrounded_values(make_study, admin_client, export):
     values = np.random.default_rng(0).normal(0, 2, 200).round().tolist()
     make_study(
         text=f'title = "a"\nitems = [{{ name = "a", family = "values", values = {values} }}]'
     )
     page = text_of(admin_client.get(STUDY + "items/1/"))
     assert re.search(r"Dip test: p = (1|0\.[5-9]).*As they are.* p < 0.0001", page)
+    row = export("metrics")[0]
+    assert float(row["dip_p"]) < 0.0001 and float(row["unrounded_dip_p"]) > 0.5
 
 
 @pytest.mark.parametrize("table", TABLES)
