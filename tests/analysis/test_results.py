@@ -125,6 +125,7 @@ def test_subgroups_and_quality(rich, export, admin_client):
     assert "left out (6) The excluded counted (8)" in text_of(
         admin_client.get(STUDY + "results/quality/")
     )
+    assert "A word describes the estimate" in admin_client.get(STUDY + "results/subgroups/").text
 
 
 def test_confusion_and_disputed_items(study, import_table, export, admin_client):
