@@ -31,8 +31,9 @@ def booklet(pages: Iterable[tuple[str, Sketch]]) -> bytes:
         canvas.bookmarkPage(str(number))
         canvas.addOutlineEntry(title, str(number))
         _draw_title(canvas, title, sketch.height + 8)
-        for pen, lines in sketch.lines.items():
-            _draw_lines(canvas, pen, lines)
+        # Dashed lines come last, since their pens may have been used before a fill's.
+        for pen in sorted(sketch.lines, key=lambda pen: bool(pen.dashes)):
+            _draw_lines(canvas, pen, sketch.lines[pen])
         for pen, circles in sketch.circles.items():
             _draw_circles(canvas, pen, circles)
         _write(canvas, sketch.texts)

@@ -96,7 +96,7 @@ METHODS = {
         "One more than the number of valleys that the smoothed histogram clearly shows",
         valleys,
         lambda sample: density_along(
-            *density(sample), "Of the smoothings, this has the most clear valleys (dashed)."
+            *density(sample), "It cuts (dashed) only at clear valleys, in the smoothing with most."
         ),
         in_sample=True,
         version=2,

@@ -68,3 +68,10 @@ def test_a_booklet_has_a_page_for_each_sheet_and_always_the_same_bytes(values):
     streams = re.findall(rb"(?s)stream\n(.*?)endstream", content)
     texts = [text for text in map(zlib.decompress, streams) if b"(Valleys)" in text]
     assert len(texts) == 3 and rb"(\(first\) $x$)" in texts[0] and b"nan" not in texts[0]
+
+
+def test_no_fill_covers_a_threshold_in_a_booklet():
+    content = booklet([("a", sheet_of(range(40), ["sc_dip", "dbscan"]))])
+    streams = map(zlib.decompress, re.findall(rb"(?s)stream\n(.*?)endstream", content))
+    page = next(text for text in streams if b"(DBSCAN)" in text)
+    assert page.rindex(b"\nf\n") < page.index(b"[1 1.65]")
