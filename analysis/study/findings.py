@@ -20,7 +20,19 @@ def findings(results: Results, ranks: list[Rank]) -> list[str]:
         sentences = [*_best(results, winners, ranks), _beside_a_person(results, winners[0])]
     else:
         sentences = [_why_no_winner(results, ranks)]
-    return [*sentences, *_not_ranked(results, ranks), *people]
+    flattered = threshold_caveat(results) if results.comparison.voted.items else []
+    return [*sentences, *flattered, *_not_ranked(results, ranks), *people]
+
+
+def threshold_caveat(results: Results) -> list[str]:
+    """Returns a warning if the paper's threshold is scored on the items that suggested it."""
+    names = [results.labels[key] for key in ("sc_plus", "sc_dip") if key in results.ks]
+    if not (names and results.has_published_items):
+        return []
+    return [
+        f"Kolonin (2025) chose the threshold of {_joined(names)} on the published items, which "
+        "this study uses, so expect less agreement on new ones."
+    ]
 
 
 def items_and_samples(items: int, samples: int) -> str:

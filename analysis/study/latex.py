@@ -5,7 +5,7 @@ from math import ceil
 
 from analysis.agreement.resampling import Estimate
 from analysis.study.agreement_rows import closest_first, label_of, pair_rows, rows_of
-from analysis.study.findings import items_and_samples
+from analysis.study.findings import items_and_samples, threshold_caveat
 from analysis.study.latex_text import as_latex
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
@@ -93,6 +93,7 @@ def _basis(results: Results) -> list[str]:
         results.options.note,
         f"Brackets are 95% intervals over {results.interval_over}.",
         f"No verdict on the methods: {missing}." if missing and results.ks else "",
+        *threshold_caveat(results),
     ]
 
 

@@ -136,10 +136,14 @@ class Results:
         return np.array(list(self.ks.values()), np.intp).reshape(-1, len(self.items))
 
     @cached_property
+    def has_published_items(self) -> bool:
+        recipes = _published_recipes()
+        return any(each.items() <= item.recipe.items() for item in self.items for each in recipes)
+
+    @cached_property
     def in_sample(self) -> set[str]:
         """Returns the methods that were made with some of these items in view."""
-        recipes = _published_recipes()
-        known = any(each.items() <= item.recipe.items() for item in self.items for each in recipes)
+        known = self.has_published_items
         built_in = {key for key in self.dataset.methods if METHODS[key].in_sample and known}
         return built_in | set(self.dataset.tuned_methods)
 

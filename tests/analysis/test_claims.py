@@ -172,6 +172,18 @@ def test_an_in_sample_method_is_listed_but_wins_nothing():
     assert "every method is in-sample" in said(results_of(noisy(15), tuned=["A"], A=TRUTH))
 
 
+@pytest.mark.parametrize("is_published", [True, False])
+def test_sc_plus_is_said_to_be_tuned_on_the_published_items(is_published):
+    results = results_of(noisy(15), Good=TRUTH)
+    recipe = {"family": "uniform", "n": 1000, "blocks": [[0, 4], [5, 9]], "seed": 0, "skip": 2000}
+    first = replace(results.items[0], recipe=recipe | {"seed": 0 if is_published else 7})
+    dataset = replace(results.dataset, items=[first, *results.items[1:]], own_methods={})
+    results = Results(dataset, Options())
+    results.ks = {"sc_plus": TRUTH.tolist()}
+    for text in said(results), *(table(results) for table in LATEX_TABLES.values()):
+        assert ("chose the threshold of SC+ on the published items" in text) == is_published
+
+
 def test_items_with_the_same_values_are_one_sample():
     once, often = (results_of(noisy(15), showings, Poor=POOR) for showings in (1, 8))
     assert said(often) == said(once).replace("40 items", "320 items of 40 samples")

@@ -7,6 +7,7 @@ from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
 from analysis.methods.registry import INSTALLED
 from analysis.study.curve_choice import reported
 from analysis.study.dataset import COLLECTED
+from analysis.study.findings import threshold_caveat
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
 from analysis.study.results import Results
@@ -146,6 +147,7 @@ def _methods(results: Results) -> Iterator[str]:
     if results.in_sample:
         yield "A method marked in-sample was made or tuned with some of these items in view."
         yield "It is listed, but not ranked."
+    yield from threshold_caveat(results)
 
 
 def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
@@ -160,7 +162,8 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
     yield (
         f"Agreement is Fleiss’ κ{gwet} and Krippendorff’s nominal{ordinal} α, beside raw agreement "
         f"and Gwet’s AC1. A majority needed {LEAST_VOTES} votes, which {found.voted.items} of "
-        f"{len(results.items)} items had; a tied one ({found.ties}) went to the smaller answer. "
+        f"{len(results.items)} items had; ties ({counted(found.ties, 'item')}) went to the "
+        f"{'smaller answer' if results.dataset.answers_are_counts else 'earlier option'}. "
         f"The {results.typical} is the mean κ of one respondent with the majority of the others."
     )
     if results.ks:
