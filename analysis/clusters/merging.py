@@ -1,4 +1,4 @@
-"""Joining the cells of a map that no valley in the density separates.
+"""Joining the cells of a map that no valley separates, for one column and for the pilot scaling.
 
 A uniform reference tells only that data are not uniform, which skewed data are not either.
 """

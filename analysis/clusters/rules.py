@@ -1,4 +1,4 @@
-"""The rules that turn curves into a number of clusters. Tables and single columns share them."""
+"""The rules that turn curves into a number of clusters or states."""
 
 from collections.abc import Sequence
 
