@@ -77,7 +77,8 @@ def test_every_file_is_marked(mixed, admin_client):
         assert NOTE in admin_client.get(f"{STUDY}figures/{figure}.svg{BOTH}").text
     archive = ZipFile(io.BytesIO(package_from(admin_client, BOTH)))
     assert NOTE in archive.read("report.html").decode().split("<nav")[0]
-    for table in TABLES.keys() - {"differences", "ratings"}:  # one method has no differences
+    # One method has no differences, and these items have no curves.
+    for table in TABLES.keys() - {"differences", "ratings", "curves", "turning_points"}:
         for text in (
             archive.read(f"tables/{table}.csv").decode(),
             admin_client.get(f"{STUDY}{table}.csv{BOTH}").text,
