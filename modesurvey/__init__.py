@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from modesurvey.notebook import load_study
 
 __all__ = ["Quantizer", "agreement", "estimate_clusters", "load_study", "quantify"]
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 
 # Imported on first use, because the server loads this package too and needs none of them.
 _HOMES = {

@@ -78,6 +78,8 @@ def among_people(ratings: Ratings, resampling: Resampling) -> Agreement:
     samples = len(np.unique(ratings.sample[paired]))
     margins = (counts / votes[:, None]).sum(axis=0)
     limits = coefficient_limits(raters.values, jackknife, margins, votes[paired].mean())
+    # So many raters cannot all differ from each other by more than this.
+    limits = np.maximum(limits, np.minimum(raters.values, -1 / (votes[paired].min() - 1))[:, None])
     limits = resampling.limits(limits, counts, ratings.sample, raters.of_weights)
     found = agreement_of_counts(counts, samples, raters.values, limits)
     if ratings.raters < LEAST_VOTES and found.raw_agreement.low is not None:
@@ -123,4 +125,4 @@ def alpha_band(alpha: Estimate) -> str:
     """Return Krippendorff's word for α, or none without the evidence for an interval."""
     if alpha.value is None or alpha.low is None:
         return ""
-    return next(name for name, least in ALPHA_BANDS.items() if round(alpha.value, 9) >= least)
+    return next(name for name, least in ALPHA_BANDS.items() if round(alpha.value, 3) >= least)

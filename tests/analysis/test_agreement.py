@@ -330,3 +330,14 @@ def test_zapfs_intervals(shared, command):
         found[key + end] for key in ("kappa", "alpha", "alpha_ordinal") for end in ("_low", "_high")
     ]
     assert limits == pytest.approx([0.4454, 0.6652, 0.4524, 0.6683, 0.7122, 0.9007], abs=0.025)
+
+
+def test_no_limit_lies_below_what_so_many_raters_can_reach():
+    ratings = np.ones((30, 20))
+    ratings[range(9), range(9)] = 2
+    result = agreement(ratings)
+    assert pytest.approx(result.kappa_low) == -1 / 29 and result.kappa_low < result.kappa
+
+
+def test_alphas_word_follows_the_figure_that_is_shown():
+    assert alpha_band(Estimate(2 / 3, 0.5, 0.8)) == "tentative"
