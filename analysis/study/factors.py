@@ -1,6 +1,7 @@
 """The factors of a dataset: whatever varies between its items."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from analysis.study.dataset import RatedItem
 from generator.levels import level_text
@@ -26,12 +27,26 @@ def factors_of(items: Sequence[RatedItem]) -> Factors:
     parameters = sorted({key for each in stated for key in each} - NO_FACTORS)
     factors: Factors = {}
     for name in dict.fromkeys(["n", "family", "bins", *parameters]):
-        levels = [_level(each[name]) if name in each else None for each in stated]
+        values = [each.get(name) for each in stated]
+        if (at := _only_varying_place(values)) is not None:
+            name, values = f"{name}_{at + 1}", [value and value[at] for value in values]
+        levels = [None if value is None else _level(value) for value in values]
         if any(isinstance(level, str) for level in levels):
             levels = [None if level is None else level_text(level) for level in levels]
         if len(set(levels) - {None}) > 1:
             factors[name] = levels
     return factors
+
+
+def _only_varying_place(values: Sequence[Any]) -> int | None:
+    """Returns the place of the one number in which these lists differ, as d in centers = [0, d]."""
+    given = [value for value in values if value is not None]
+    if not all(isinstance(each, list) and len(each) == len(given[0]) > 1 for each in given):
+        return None
+    varying = [at for at, own in enumerate(zip(*given, strict=True)) if own[1:] != own[:-1]]
+    if len(varying) == 1 and isinstance(given[0][varying[0]], int | float):
+        return varying[0]
+    return None
 
 
 def _level(value: object) -> Level:

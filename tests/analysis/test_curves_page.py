@@ -63,8 +63,21 @@ def test_what_varies_is_a_factor_and_a_seed_is_not():
         {"seed": 1, "widths": [1], "centers": [0, 4], "std": 2},
         {"seed": 2, "widths": [2], "centers": [0, 5.0], "round_to": 0.5},
     ]
-    factors = {"centers": ["0/4", "0/5"], "round_to": [0, 0.5], "widths": [1, 2]}
+    factors = {"centers_2": [4, 5], "round_to": [0, 0.5], "widths": [1, 2]}
     assert factors_of(items_of(recipes)) == factors
+
+
+@pytest.mark.parametrize(
+    ("lists", "factors"),
+    [
+        ([[0, 9], [1, 9], None], {"centers_1": [0, 1, None]}),
+        ([[0, 4], [1, 5]], {"centers": ["0/4", "1/5"]}),
+        ([[0, 4], [0, 4, 8]], {"centers": ["0/4", "0/4/8"]}),
+        ([[0, 4], [0, 4]], {}),
+    ],
+)
+def test_lists_are_a_numeric_factor_if_one_number_varies(lists, factors):
+    assert factors_of(items_of([{"centers": each} if each else {} for each in lists])) == factors
 
 
 def test_factors_are_columns_and_subgroups_even_beside_a_method_of_their_name():
@@ -119,6 +132,7 @@ def test_the_page_and_its_figure_follow_who_is_counted(make_study, import_table,
     study.respondents.filter(pk=study.respondents.latest("pk").pk).update(excluded="too_fast")
     page = admin_client.get(PAGE + "?factor=absent&by=absent&method=")
     assert "Half of the people see more than one at separation = 4." in text_of(page)
+    assert "(95% interval: " in text_of(page)
     assert '?excluded&amp;factor=separation&amp;by=&amp;method="' in page.text
     figure = admin_client.get("/admin/studies/small/figures/curves.svg?excluded")
     assert "curves-separation-with-excluded.svg" in figure["Content-Disposition"]

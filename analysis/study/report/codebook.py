@@ -125,7 +125,10 @@ COLUMNS = {
     "pages_saved": "How many pages the respondent sent",
     "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
 }
-PARAMETER = "A parameter that varies between items; blank where the family has none such"
+PARAMETER = (
+    "A parameter that varies between items, or with _2 the second number in its list, and so on; "
+    "blank where the family has none such"
+)
 ENDINGS = {
     "low": "The lower limit of the 95% interval",
     "high": "The upper limit",
