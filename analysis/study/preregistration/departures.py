@@ -20,7 +20,8 @@ def departures(results: Results) -> list[str]:
 
 
 def version_of(key: str) -> str:
-    return f"{SWEEP_VERSION}.{METHODS[key].version}"
+    version = METHODS[key].version  # an installed method's is its package's, as in "peaks 1.0"
+    return version if isinstance(version, str) else f"{SWEEP_VERSION}.{version}"
 
 
 def has_other_picks(results: Results, frozen: Frozen, key: str) -> bool:
