@@ -24,6 +24,8 @@ class Pilot:
     timed: int = 0
     """How many respondents those seconds come from. With none they are assumed."""
     in_sample: frozenset[str] = frozenset()
+    notes: tuple[str, ...] = ()
+    """Sentences on what it lacks, such as a method that failed."""
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def record_of(
             "goal": _goal(request),
             "answer": _answer(advice),
             "expect": _expected(advice.best, [pilot.labels[key] for key in keys]),
-            "limits": [_limit(each, study) for each in limits],
+            "limits": [limit_in_words(each, study) for each in limits],
             "cautions": list(_cautions(advice, pilot, study, keys)),
             "basis": list(_basis(pilot, study, request, keys)),
         },
@@ -82,19 +82,24 @@ def _expected(design: PricedDesign, labels: list[str]) -> str:
     return " ".join(parts)
 
 
-def _limit(found: Bottleneck, study: PlannedStudy) -> str:
+def limit_in_words(found: Bottleneck, study: PlannedStudy) -> str:
     size = found.size
     which = f"the study’s present {size.items:,}" if size == study.size else f"{size.items:,}"
     advice = "More items" if found.limit == "items" else "More respondents"
+    own, other = round(found.half_width, 3), round(found.other_half_width, 3)
+    # Where respondents hardly matter, the simulations' chance can make more of them look worse.
+    is_real = (own - other) * (found.other_respondents - size.respondents) > 0
+    effect = f"give ±{other:.3f} instead of" if is_real else "hardly change"
     return (
         f"With {which} items and {size.respondents:,} respondents, {found.limit} are the limit: "
-        f"{found.other_respondents:,} respondents would give ±{found.other_half_width:.3f} instead "
-        f"of ±{found.half_width:.3f}. {advice} would narrow it most."
+        f"{found.other_respondents:,} respondents would {effect} ±{own:.3f}. "
+        f"{advice} would narrow it most."
     )
 
 
 def _cautions(advice: Advice, pilot: Pilot, study: PlannedStudy, keys: list[str]) -> Iterator[str]:
     ratings, lead = pilot.ratings, advice.pilot_lead
+    yield from pilot.notes
     if ratings.samples < FEW_SAMPLES or ratings.raters < FEW_RESPONDENTS:
         yield (
             f"The pilot is small, with {counted(ratings.samples, 'different sample')} and "

@@ -44,6 +44,7 @@ def plan_view(request: HttpRequest, study: Study) -> HttpResponse:
 
         return download(as_csv(plan), "text/csv", f"{study.slug}-plan.csv")
     context = {"form": form, "plan": plan, "fixed": why_not_resizable(study)}
+    context["is_preregistered"] = Preregistration.objects.filter(study=study).exists()
     return page(request, "analysis/plan", "Plan", study, **context)
 
 

@@ -6,6 +6,7 @@ import json
 import pytest
 from django.contrib.auth.models import User
 
+from analysis.models import OwnMethod
 from analysis.planning import crowd_model, item_shares, planner
 from generator.errors import InputError
 from survey import cache
@@ -92,6 +93,13 @@ def test_real_answers_and_their_times_are_the_pilot(draft, answered, plan, comma
         command("plan", "other", "--pilot", "draft")
 
 
+@pytest.mark.further
+def test_categories_are_no_pilot_for_counts(draft, make_study, plan):
+    make_study(text='answer_type = "categories"' + DRAFT, slug="kinds")
+    with pytest.raises(InputError, match="only one study’s answers are counts"):
+        plan(*ONE, "--pilot", "kinds")
+
+
 def test_only_a_study_that_one_may_see_is_a_pilot(draft, answered, admin_client):
     asked = ASKED | {"pilot": "other"}
     assert "3 respondents on 6 items of other" in text_of(
@@ -123,6 +131,9 @@ def test_applying_asks_first_and_changes_only_a_draft(draft, admin_client):
     text = text_of(admin_client.get(address.format(11)))
     assert "from 6 to 11 items" in text and "values of flat are drawn anew" in text
     assert "no more of wave" in text and stored() == (6, None, None)
+    assert "own methods" not in text
+    OwnMethod.objects.create(study=draft, name="Mine", picks={})
+    assert "own methods are left out" in text_of(admin_client.get(address.format(11)))
     admin_client.post(address.format(11))
     assert stored() == (11, 40, 8)
     Study.objects.update(state="open")
@@ -136,6 +147,7 @@ def test_a_preregistration_names_the_comparison(draft, admin_client, plan):
     assert plan(*ONE)["verdict"] == "simultaneous"
     preview = admin_client.post(address, choices | {"sample_size": 9, "hypothesis": "NCD wins."})
     admin_client.post(address, form_of(preview) | {"confirm": preview.context["hash"]})
+    assert "This study is preregistered" in text_of(admin_client.get(PAGE))
     found = plan(*ONE)
     assert (found["verdict"], found["methods"]) == ("primary", ["ncd", "sc_plus"])
     asking = admin_client.get(PAGE + "apply/?use_items=6&use_respondents=40&use_items_each=6")

@@ -12,6 +12,8 @@ from analysis.planning import forecast as forecasting
 from analysis.planning.crowd_model import CrowdModel, StudySize
 from analysis.planning.forecast import MethodPair, forecast
 from analysis.planning.item_shares import ItemShares
+from analysis.planning.pilot import PlannedStudy
+from analysis.planning.plan_words import limit_in_words
 from analysis.planning.planner import Bottleneck
 from analysis.planning.request import PlanRequest
 from analysis.planning.sizes import sizes_to_try
@@ -123,6 +125,15 @@ def test_a_pilot_in_full_agreement_still_gives_a_width():
 )
 def test_the_limit_is_what_brings_more_of_the_variance(own, others, other, limit):
     assert Bottleneck(StudySize(20, 30, 20), own, others, other).limit == limit
+
+
+@pytest.mark.parametrize(
+    ("others", "other", "said"),
+    [(300, 0.21, "hardly change"), (300, 0.19, "give ±0.190"), (3, 0.3, "give ±0.300")],
+)
+def test_more_respondents_are_never_said_to_widen_the_interval(others, other, said):
+    study = PlannedStudy(size := StudySize(20, 30, 20), np.ones(20, int))
+    assert f"would {said}" in limit_in_words(Bottleneck(size, 0.2, others, other), study)
 
 
 @pytest.mark.parametrize("items", [1, 3, 20, 333, 1000])

@@ -31,10 +31,14 @@ def plan_of(
     study: Study, request: PlanRequest, other: Study | None = None, progress: Progress = unwatched
 ) -> PlanRecord:
     """Returns the plan. The pilot is `other`, or else the study itself, simulated if need be."""
+    if other and other.answers_are_counts != study.answers_are_counts:
+        raise InputError(f"{other} cannot be the pilot: only one study’s answers are counts.")
     progress("Reading the pilot", 0, 1)
     own = results_of(study, Options(), progress=progress)
     source, request = other or study, _as_preregistered(request, own)
     results = results_of(other, Options(), progress=progress) if other else own
+    if failed := [results.failures[key] for key in request.methods if key in results.failures]:
+        raise InputError(failed[0])
     ratings, simulated = results.ratings, source.simulated
     if not is_enough(ratings):
         if other:
@@ -50,6 +54,7 @@ def plan_of(
         {key: results.labels[key] for key in keys},
         *_pace(source),
         frozenset(results.in_sample),
+        tuple(results.notes),
     )
     return record_of(advise(pilot, planned, request, progress), pilot, planned, request)
 
