@@ -15,7 +15,7 @@ from analysis.agreement.resampling import INTERVALS, Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
 from analysis.arrays import Bools, Ints
 from analysis.methods.kolonin import sc_plus_at
-from analysis.methods.registry import METHODS
+from analysis.methods.registry import METHODS, label_of
 from analysis.study import method_runs
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.factors import Factors, factors_of
@@ -149,7 +149,7 @@ class Results:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        names = {key: METHODS[key].label if key in METHODS else key for key in self.ks}
+        names = {key: label_of(key) for key in self.ks}
         return names | {key: f"{names[key]} (in-sample)" for key in self.in_sample}
 
     @cached_property

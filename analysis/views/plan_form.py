@@ -6,7 +6,7 @@ from django import forms
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
 
-from analysis.methods.registry import METHODS
+from analysis.methods.registry import label_of
 from analysis.planning.request import RANGES, USUAL_HALF_WIDTH, USUAL_RATE, PlanRequest
 from analysis.study.stored.items import method_keys
 from generator.errors import InputError
@@ -82,7 +82,7 @@ class PlanForm(forms.Form):
         fields["pilot"].label_from_instance = lambda each: (
             f"{each}{' (simulated)' * each.simulated}"
         )
-        self.methods = [(k, METHODS[k].label if k in METHODS else k) for k in method_keys(study)]
+        self.methods = [(key, label_of(key)) for key in method_keys(study)]
         fields["first"].choices = fields["second"].choices = [("", BEST_TWO), *self.methods]
 
     def clean(self) -> None:

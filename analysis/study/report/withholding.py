@@ -10,7 +10,7 @@ from survey.design.validation import Content
 from survey.models import Study
 
 CODES = ("completion_code", "return_url", "excluded_code", "excluded_url")
-# Names, tags and options label the data, and stay as they are.
+# Names, tags, waves and options label the data, and stay as they are.
 PROSE = ("title", "instructions", "question", "consent", "source")
 # Anything shorter is also found inside ordinary words and numbers.
 DISTINCT_LENGTH = 5
