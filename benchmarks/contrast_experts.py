@@ -28,12 +28,13 @@ SHOWN = ["contrast", "hdbscan", "contrast_regression", "silhouette"]
 # A lower and a higher value of each constant. Those of PARTING need no new mixtures.
 FITTING = {
     "island_rows": (8, 18),
-    "core": (0.2, 0.5),
+    "core": (0.1, 0.35),
     "wide_gap": (22, 36),
     "narrow_gap": (8, 13),
     "shore_rows": (13, 20),
+    "narrow_shore_rows": (30, 55),
     "price": (1.25, 2),
-    "blur": (0.015, 0.06),
+    "blur": (0.008, 0.03),
 }
 PARTING = {
     "blended": (2, 6),

@@ -21,12 +21,12 @@ def islands(points: Floats, tuning: Tuning) -> Ints:
             return all((distances[side, rank] < length).mean() > tuning.core for side in sides)
 
         # Chance leaves narrow gaps in a thin band, but none that many rows face from both sides.
-        return spans(tuning.narrow_gap) and (
-            spans(tuning.wide_gap)
-            or all(
-                _facing(points[own], points[other], length) >= tuning.shore_rows
-                for own, other in (sides, sides[::-1])
-            )
+        if not spans(tuning.narrow_gap):
+            return False
+        needed = tuning.shore_rows if spans(tuning.wide_gap // 2) else tuning.narrow_shore_rows
+        return spans(tuning.wide_gap) or all(
+            _facing(points[own], points[other], length) >= needed
+            for own, other in (sides, sides[::-1])
         )
 
     island, members = np.arange(n), [[row] for row in range(n)]

@@ -7,19 +7,21 @@ from dataclasses import dataclass
 class Tuning:
     island_rows: int = 12
     """Fewer rows are too few to measure a gap against. They are left to the mixture."""
-    core: float = 0.35
+    core: float = 0.2
     """A gap is measured against this densest share of each side, since tails are sparse."""
     wide_gap: int = 28
     """A link longer than the way to this many neighbours is a gap. Along a line, chance leaves
     one in e^14 links."""
-    narrow_gap: int = 10
-    """So is a shorter one, down to twice the neighbours at which a plane holds together, …"""
     shore_rows: int = 16
-    """… if this many rows face it on either side."""
+    """So is one that passes half as many, if this many rows face it on either side."""
+    narrow_gap: int = 10
+    """The narrowest gap passes twice the neighbours at which a plane holds together."""
+    narrow_shore_rows: int = 40
+    """It needs a longer shore, since chance leaves such cracks across a thick ring."""
 
     price: float = 1.5
     """What a parameter must add to the log-likelihood. AIC asks 1, and BIC misses close groups."""
-    blur: float = 0.03
+    blur: float = 0.015
     """No bell is thinner than this share of its island, since finer detail is not seen."""
     blended: int = 4
     """Heights are read from this many mixtures together, whose ripples cancel."""
