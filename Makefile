@@ -31,7 +31,8 @@ BENCHMARKS := sc_plus real_columns accuracy valleys_constants large_file pipelin
 	contrast_experts contrast_others contrast_planted contrast_unclustered contrast_speed \
 	intervals planned_studies overlap scaling interfaces releases otree_cpu crowd fuzz verdicts turning_points coverage
 benchmark: .venv/installed-dev
-	for name in $(or $(ARGS),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in $(or $(ARGS),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || missed="$$missed $$name"; done; \
+	[ -z "$$missed" ] || { echo "Failed:$$missed"; exit 1; }
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .

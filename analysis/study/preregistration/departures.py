@@ -27,7 +27,7 @@ def version_of(key: str) -> str:
 def has_other_picks(results: Results, frozen: Frozen, key: str) -> bool:
     """Returns whether an own method now picks another K for any of the registered items."""
     if "picks" not in (method := frozen["methods"][key]):
-        return False
+        return key not in METHODS  # an upload has taken the name of a method that was uninstalled
     main = [
         (name, each["values"]) for name, each in frozen["items"].items() if each["role"] == "main"
     ]
