@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from analysis.methods.registry import METHODS
 from analysis.models import Preregistration
-from analysis.study.preregistration.departures import departures
+from analysis.study.preregistration.departures import departures, has_other_picks
 from analysis.study.preregistration.primary import primary_findings
 from analysis.study.preregistration.record import APPENDIX, Preregistered
 from analysis.study.ranking import differences, ranking
@@ -274,3 +274,9 @@ def test_the_primary_comparison_is_not_adjusted_for_the_other_methods():
 )
 def test_its_verdict_follows_the_usual_rules(primary, people, tuned, expected):
     assert expected in said(primary, noisy(people), tuned=tuned, Good=TRUTH, Same=TRUTH, Poor=POOR)
+
+
+def test_an_upload_cannot_stand_in_for_a_method_that_was_installed():
+    results = results_of([[1, 2]] * 3, mine=[1, 2])
+    frozen = {"methods": {"mine": {"label": "mine", "version": "mine-package 1.0"}}}
+    assert has_other_picks(results, frozen, "mine")

@@ -32,11 +32,15 @@ class Hasty:
     def __init__(self, page, server):
         self.page, self.server = page, server
         self.offered, self.sent, self.failures = set(), set(), []
-        page.on("response", self._note)
+        # In any tab, since a job's page may move on by itself before the second answer comes.
+        page.context.on("request", self._note_request)
+        page.on("response", self._note_response)
 
-    def _note(self, response):
-        if response.request.method == "POST":
-            self.sent.add(route(response.url))
+    def _note_request(self, request):
+        if request.method == "POST":
+            self.sent.add(route(request.url))
+
+    def _note_response(self, response):
         if response.status >= 400:
             self.failures.append((response.status, response.url))
 
