@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.methods.kmeans import leans_up
-from analysis.methods.states import States, binary_exponent, midway, states_between
+from analysis.methods.facing import Facing
+from analysis.methods.states import States
 from analysis.methods.unrounding import grain, unrounded
 
 CELLS = 256
@@ -70,18 +70,13 @@ class Plotted:
     """Sorted values as a picture shows them: unrounded, without strays, and placed from 0 to 1."""
 
     def __init__(self, ordered: Floats) -> None:
-        self._ordered, self._exponent = ordered, binary_exponent(ordered)
-        unit = np.ldexp(ordered, -self._exponent)
-        # A sample and its mirror image must face the same way, to be cut alike.
-        self._sign = -1 if leans_up(unit) else 1
-        unit = self._sign * unit[:: self._sign]
-        self._middle = unit[len(unit) // 2]
-        self._centred = unit - self._middle
-        shown = _without_strays(unrounded(self._centred))
+        self._facing = Facing.of(ordered)
+        centred = self._facing.centred
+        shown = _without_strays(unrounded(centred))
         self._start, self._extent = shown[0], shown[-1] - shown[0] or 1.0
         self.places: Floats = (shown - self._start) / self._extent
-        kept = (self._centred >= shown[0]) & (self._centred <= shown[-1])
-        self._grain = grain(self._centred[kept])
+        kept = (centred >= shown[0]) & (centred <= shown[-1])
+        self._grain = grain(centred[kept])
 
     def outlines(self) -> Iterator[Outline]:
         """Yield an outline for each width, down to that at which single values would show."""
@@ -100,19 +95,16 @@ class Plotted:
 
     def states(self, breaks: Sequence[float]) -> States:
         """Return the states between these places, in the values' own units."""
-        ordered = self._ordered
-        cuts = self._centred.searchsorted(self._start + np.array(breaks) * self._extent)
-        cuts = np.unique(cuts if self._sign > 0 else len(ordered) - cuts)
-        cuts = cuts[(cuts > 0) & (cuts < len(ordered))]
-        return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
+        return self._facing.states(self._start + np.array(breaks) * self._extent)
 
     def curve(self, outline: Outline) -> tuple[Floats, Floats]:
         """Return the cells' positions in the values' own units, ascending, and their heights."""
+        facing = self._facing
         if self.places[-1] == 0:
-            return self._ordered[[len(self._ordered) // 2]], outline.counts[:1]
-        unit = self._middle + self._start + (np.arange(CELLS) + 1 / 2) / CELLS * self._extent
-        positions = np.ldexp(self._sign * unit, self._exponent)
-        return positions[:: self._sign], outline.heights[:: self._sign]
+            return facing.ordered[[len(facing.ordered) // 2]], outline.counts[:1]
+        unit = facing.middle + self._start + (np.arange(CELLS) + 1 / 2) / CELLS * self._extent
+        positions = np.ldexp(facing.sign * unit, facing.exponent)
+        return positions[:: facing.sign], outline.heights[:: facing.sign]
 
 
 def _without_strays(ordered: Floats) -> Floats:

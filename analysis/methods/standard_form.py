@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.methods.kmeans import leans_up
-from analysis.methods.states import States, binary_exponent, midway, states_between, thinned
+from analysis.methods.facing import Facing
+from analysis.methods.states import States, thinned
 from analysis.methods.unrounding import unrounded
 
 # The interquartile range is this many whole steps, so that the values' last digits decide nothing.
@@ -20,24 +20,19 @@ FEWEST_VALUES = 4
 
 @dataclass(frozen=True)
 class StandardForm:
-    ordered: Floats
+    facing: Facing
     points: Floats
     """Whole numbers that ascend from 0, and are the same for a sample and its mirror image."""
-    centred: Floats
-    """The values, facing as the points do, less their median."""
     spread: Floats
     """What each point stands for among the centred values."""
-    mirrored: bool
     step: float
     """The points' unit, in the values' own."""
 
     @classmethod
     def of(cls, ordered: Floats, most_values: int, seed: int | None = None) -> "StandardForm":
         """Return the form with ties spread evenly over their cells, or with a seed at random."""
-        unit = np.ldexp(ordered, -(exponent := binary_exponent(ordered)))
-        mirrored = leans_up(unit)
-        unit = -unit[::-1] if mirrored else unit
-        centred = unit - unit[len(unit) // 2]
+        facing = Facing.of(ordered)
+        centred = facing.centred
         spread = unrounded(centred)
         quarter = len(spread) // 4
         scale = spread[-1 - quarter] - spread[quarter] or spread[-1] - spread[0] or 1
@@ -45,9 +40,7 @@ class StandardForm:
             spread = _jittered(_steps(centred, scale), spread, seed)
         steps = _steps(spread := thinned(spread, most_values), scale)
         points = np.minimum(np.diff(steps, prepend=steps[0]), WIDEST_GAP).cumsum()
-        return cls(
-            ordered, points, centred, spread, mirrored, math.ldexp(scale / RESOLUTION, exponent)
-        )
+        return cls(facing, points, spread, math.ldexp(scale / RESOLUTION, facing.exponent))
 
     @property
     def most_modes(self) -> int:
@@ -56,17 +49,14 @@ class StandardForm:
 
     def in_units(self, places: Floats) -> Floats:
         """Return what places among the points are as values, up to the least and the greatest."""
-        ends = self.ordered[[-1, 0] if self.mirrored else [0, -1]]
+        ends = self.facing.ordered[[0, -1]][:: self.facing.sign]
         centred = np.interp(places, self.points, self.spread)
-        return np.asarray(np.interp(centred, self.centred[[0, -1]], ends))
+        return np.asarray(np.interp(centred, self.facing.centred[[0, -1]], ends))
 
     def states(self, valleys: Floats) -> States:
         """Return the states between these places among the points, without any that is empty."""
         # A third of a step keeps a valley off the value that may lie at its very middle.
-        cuts = np.searchsorted(self.centred, np.interp(valleys + 1 / 3, self.points, self.spread))
-        cuts = np.unique(len(self.ordered) - cuts if self.mirrored else cuts)
-        cuts = cuts[(cuts > 0) & (cuts < len(self.ordered))]
-        return states_between(self.ordered, midway(self.ordered[cuts - 1], self.ordered[cuts]))
+        return self.facing.states(np.interp(valleys + 1 / 3, self.points, self.spread))
 
 
 def _steps(centred: Floats, scale: float) -> Floats:
