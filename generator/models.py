@@ -7,7 +7,12 @@ class Stimulus(models.Model):
     recipe = models.JSONField()
     data = models.BinaryField(help_text="The values, as little-endian 64-bit floats.")
     bins = models.PositiveSmallIntegerField()
+    chart = models.CharField(max_length=20, default="histogram")
+    look = models.JSONField(default=dict, help_text="The chart's settings, without defaults.")
     picture = models.TextField(help_text="SVG.")
+    axis = models.JSONField(
+        default=dict, help_text="The x axis's ends as values, and the plot's edges as shares."
+    )
     picture_digest = models.CharField(max_length=20, db_index=True)
     bars_digest = models.CharField(
         max_length=64, default="", help_text="Of what the picture was drawn from, for its reuse."

@@ -25,4 +25,6 @@ def bars_digest(histogram: Histogram, tallest: int) -> str:
 
 
 def values_of(stimulus: Stimulus) -> NDArray[np.float64]:
-    return np.frombuffer(stimulus.data, STORED_FLOAT)
+    """Return them as one column, or as a row for each point of a scatter plot."""
+    values = np.frombuffer(stimulus.data, STORED_FLOAT)
+    return values.reshape(-1, 2) if stimulus.chart == "scatter" else values

@@ -31,6 +31,13 @@ class RatedItem:
     tags: Sequence[str] = ()
     picture: str = ""
     """The digest of what respondents saw."""
+    chart: str = "histogram"
+    look: Mapping[str, Any] = field(default_factory=dict)
+    """The chart's settings that are not at their default."""
+
+    @property
+    def is_scatter(self) -> bool:
+        return self.values.ndim == 2
 
     @cached_property
     def digest(self) -> str:
@@ -86,6 +93,20 @@ class Answers:
     value: Ints
     """The option's number from 1, or NO_ANSWER for a skipped item."""
     repeat: Bools
+    marks: Sequence[Sequence[float]] = ()
+    """Places in the item's units, ascending. Only a kind of question with marks has them."""
+
+
+@dataclass(frozen=True)
+class Background:
+    """A question about the respondent."""
+
+    name: str
+    text: str
+    options: Sequence[str]
+    """The last one is "prefer not to say"."""
+    chosen: Ints
+    """For each respondent, the option's number from 1, or NO_ANSWER."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +117,7 @@ class Dataset:
     """The labels of the answers 1, 2, …."""
     respondents: Respondents
     answers: Answers
+    """The counts."""
     checks: Sequence[AttentionCheck] = ()
     own_methods: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """Researchers' own methods by name, each with its K for every item."""
@@ -114,6 +136,11 @@ class Dataset:
     """If several are pooled, each one's respondents and items."""
     notes: Sequence[str] = ()
     """Sentences on what it lacks, such as a method that is no longer installed."""
+    questions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The kinds of the other questions about each item, with their options' labels."""
+    others: Mapping[str, Answers] = field(default_factory=dict)
+    """The answers to those questions."""
+    background: Sequence[Background] = ()
 
     @cached_property
     def samples(self) -> Ints:

@@ -31,6 +31,8 @@ def rated_items(items: QuerySet[Item]) -> dict[int, RatedItem]:
             item.recipe,
             item.tags,
             item.picture_digest,
+            item.chart,
+            item.look,
         )
         for item in items.defer("picture")
     }
