@@ -1,55 +1,5 @@
-"""The factors of a dataset: whatever varies between its items."""
+"""The factors of a dataset. The logic is in generator.factors, since designs need it too."""
 
-from collections.abc import Sequence
-from typing import Any
+from generator.factors import Factors, Level, factors_of
 
-from analysis.study.dataset import RatedItem
-from generator.levels import level_text
-
-Level = float | str
-Factors = dict[str, list[Level | None]]
-"""Each factor's level for every item, or None where the item's family has no such parameter.
-
-A factor's levels are all numbers or all texts.
-"""
-
-# These choose the noise or describe the item, and change nothing about its distribution.
-NO_FACTORS = {"seed", "skip", "source"}
-# A recipe leaves these out where they do nothing.
-UNSTATED = {"outliers": [], "round_to": 0}
-
-
-def factors_of(items: Sequence[RatedItem]) -> Factors:
-    """Returns n, the family and the bins if they vary, and then the parameters that do."""
-    stated = [
-        {**UNSTATED, **item.recipe, "n": len(item.values), "bins": item.bins} for item in items
-    ]
-    parameters = sorted({key for each in stated for key in each} - NO_FACTORS)
-    factors: Factors = {}
-    for name in dict.fromkeys(["n", "family", "bins", *parameters]):
-        values = [each.get(name) for each in stated]
-        if (at := _only_varying_place(values)) is not None:
-            name, values = f"{name}_{at + 1}", [value and value[at] for value in values]
-        levels = [None if value is None else _level(value) for value in values]
-        if any(isinstance(level, str) for level in levels):
-            levels = [None if level is None else level_text(level) for level in levels]
-        if len(set(levels) - {None}) > 1:
-            factors[name] = levels
-    return factors
-
-
-def _only_varying_place(values: Sequence[Any]) -> int | None:
-    """Returns the place of the one number in which these lists differ, as d in centers = [0, d]."""
-    given = [value for value in values if value is not None]
-    if not all(isinstance(each, list) and len(each) == len(given[0]) > 1 for each in given):
-        return None
-    varying = [at for at, own in enumerate(zip(*given, strict=True)) if own[1:] != own[:-1]]
-    if len(varying) == 1 and isinstance(given[0][varying[0]], int | float):
-        return varying[0]
-    return None
-
-
-def _level(value: object) -> Level:
-    if isinstance(value, list) and len(value) == 1:  # such as one width for all groups
-        return _level(value[0])
-    return value if isinstance(value, int | float) else level_text(value)
+__all__ = ["Factors", "Level", "factors_of"]
