@@ -9,7 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from generator.errors import InputError
-from generator.families import FAMILIES, Family
+from generator.families import FAMILIES
 from generator.files.numbers import decimal_mark, parse_numbers
 from survey.design.grids import Entry
 from survey.design.schema import ItemSettings
@@ -108,10 +108,10 @@ class EntryForm(MergingForm):
     def __init__(self, data: Any, entry: Entry, is_new: bool, frozen: str) -> None:
         self.family, self.opened = family_of(entry), entry
         self.grid: dict[str, list[Any]] = entry.get("grid", {})
-        parameters = schemas_of(FAMILIES[self.family])
-        own = [key for key in parameters if key not in Family.model_fields]
+        parameters, last = schemas_of(FAMILIES[self.family]), FAMILIES[self.family].last_keys
+        own = [key for key in parameters if key not in last]
         self.varying = {*parameters, "bins"} - {"values"}
-        groups = {"Values": ["name", *own, *Family.model_fields, "bins"], "In the study": ABOUT}
+        groups = {"Values": ["name", *own, *last, "bins"], "In the study": ABOUT}
         groups["Values"] += ["replicates"] * ("seed" in parameters)
         schemas = schemas_of(ItemSettings) | parameters
         initial = {key: value for key, value in entry.items() if key not in self.varying}

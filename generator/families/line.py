@@ -1,7 +1,4 @@
-"""Distribution families. Each is a recipe: its parameters, and how they become values.
-
-Docstrings and descriptions are shown in the builder.
-"""
+"""The families of one column."""
 
 import random
 from abc import abstractmethod
@@ -12,15 +9,20 @@ import numpy as np
 
 # RandomState, unlike NumPy's newer generators, promises the same stream in every release.
 from numpy.random import RandomState
-from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import Field, field_validator
 
-MAX_VALUES = 100_000
-MAX_GROUPS = 100
+from generator.families.base import (
+    MAX_GROUPS,
+    MAX_VALUES,
+    Family,
+    Seed,
+    TwoNumbers,
+    Values,
+    Weights,
+    group_sizes,
+    one_per_center,
+)
 
-Values = NDArray[np.float64]
-Seed = Annotated[int, Field(ge=0, lt=2**32, description="Another seed gives another sample.")]
-Interval = Annotated[list[float], Field(min_length=2, max_length=2)]
 Centers = Annotated[
     list[float],
     Field(
@@ -30,8 +32,8 @@ Centers = Annotated[
 Freedom = Annotated[float, Field(ge=0.5, description="The fewer, the heavier the tails.")]
 
 
-class Family(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+class LineFamily(Family):
+    last_keys = ("outliers", "round_to")
 
     outliers: list[float] = Field(
         default=[], max_length=MAX_GROUPS, description="Values to add, such as 40, 55."
@@ -40,14 +42,9 @@ class Family(BaseModel):
         default=0, ge=0, description="Rounds every value to a multiple of this, unless it is 0."
     )
 
-    @property
-    @abstractmethod
-    def size(self) -> int:
-        """The number of values that `sample` returns."""
-
     @abstractmethod
     def draw(self) -> Values:
-        """Return the values before outliers and rounding. They are the same on every call."""
+        """Return the values before outliers and rounding."""
 
     def sample(self) -> Values:
         with np.errstate(all="ignore"):  # binning refuses what overflowed
@@ -55,12 +52,10 @@ class Family(BaseModel):
             return np.round(values / self.round_to) * self.round_to if self.round_to else values
 
     def parameters(self) -> dict[str, Any]:
-        return self.model_dump(
-            exclude={key for key in Family.model_fields if not getattr(self, key)}
-        )
+        return self.model_dump(exclude={key for key in self.last_keys if not getattr(self, key)})
 
 
-class Drawn(Family):
+class Drawn(LineFamily):
     n: int = Field(ge=1, le=MAX_VALUES, examples=[1000], description="The number of values.")
 
     @property
@@ -71,7 +66,7 @@ class Drawn(Family):
 class Uniform(Drawn):
     """Equal shares of the values on each flat block."""
 
-    blocks: list[Interval] = Field(
+    blocks: list[TwoNumbers] = Field(
         min_length=1,
         max_length=MAX_GROUPS,
         examples=[[[0, 4], [5, 9]]],
@@ -87,7 +82,7 @@ class Uniform(Drawn):
 
     @field_validator("blocks")
     @classmethod
-    def blocks_ascend(cls, blocks: list[Interval]) -> list[Interval]:
+    def blocks_ascend(cls, blocks: list[TwoNumbers]) -> list[TwoNumbers]:
         if any(low >= high for low, high in blocks):
             raise ValueError("write each block as [low, high], with low below high")
         return blocks
@@ -134,25 +129,17 @@ class Mixture(Drawn):
     widths: list[float] = Field(
         default=[1.0], description="Each group’s scale. A negative one mirrors the group."
     )
-    weights: list[Annotated[float, Field(gt=0, le=1e9)]] = Field(
-        default=[1.0], description="Each group’s share, such as 3, 1."
-    )
+    weights: Weights = [1.0]
     shapes: list[Shape] = Field(default=["normal"], description=f"From: {', '.join(SHAPES)}.")
     df: Freedom = 3
     sigma: float = Field(default=0.5, gt=0, description="The skew of lognormal groups.")
     seed: Seed = 0
 
-    @field_validator("widths", "weights", "shapes")
-    @classmethod
-    def one_per_group(cls, entries: list[Any], info: ValidationInfo) -> list[Any]:
-        if (centers := info.data.get("centers")) and len(entries) not in {1, len(centers)}:
-            raise ValueError(f"give one entry, or one for each of the {len(centers)} centers")
-        return entries
+    _one_per_center = field_validator("widths", "weights", "shapes")(one_per_center)
 
     def draw(self) -> Values:
         stream, groups = RandomState(self.seed), len(self.centers)
-        shares = np.cumsum(np.resize(self.weights, groups))
-        sizes = np.diff(np.round(shares / shares[-1] * self.n).astype(int), prepend=0)
+        sizes = group_sizes(self.n, self.weights, groups)
         parts = zip(self.centers, sizes, self.widths * groups, self.shapes * groups, strict=False)
         return np.concatenate(
             [center + width * SHAPES[shape](stream, n, self) for center, n, width, shape in parts]
@@ -232,7 +219,7 @@ class Harmonic(Drawn):
         return np.asarray(self.level + self.scale * wave, dtype=np.float64)
 
 
-class OwnValues(Family):
+class OwnValues(LineFamily):
     """Your own numbers, from a column of a file or typed in."""
 
     values: list[float] = Field(
@@ -249,16 +236,3 @@ class OwnValues(Family):
     def parameters(self) -> dict[str, Any]:
         listed = super().parameters()
         return {"n": len(listed.pop("values")), **listed}
-
-
-FAMILIES: dict[str, type[Family]] = {
-    "uniform": Uniform,
-    "blobs": Blobs,
-    "mixture": Mixture,
-    "pair": Pair,
-    "student_t": StudentT,
-    "exponential": Exponential,
-    "lognormal": Lognormal,
-    "harmonic": Harmonic,
-    "values": OwnValues,
-}

@@ -1,0 +1,44 @@
+"""Distribution families. Each is a recipe: its parameters, and how they become values."""
+
+from generator.families.base import MAX_VALUES, Family, Values
+from generator.families.line import (
+    Blobs,
+    Exponential,
+    Harmonic,
+    Lognormal,
+    Mixture,
+    OwnValues,
+    Pair,
+    Shape,
+    StudentT,
+    Uniform,
+)
+
+__all__ = [
+    "FAMILIES",
+    "MAX_VALUES",
+    "Blobs",
+    "Exponential",
+    "Family",
+    "Harmonic",
+    "Lognormal",
+    "Mixture",
+    "OwnValues",
+    "Pair",
+    "Shape",
+    "StudentT",
+    "Uniform",
+    "Values",
+]
+
+FAMILIES: dict[str, type[Family]] = {
+    "uniform": Uniform,
+    "blobs": Blobs,
+    "mixture": Mixture,
+    "pair": Pair,
+    "student_t": StudentT,
+    "exponential": Exponential,
+    "lognormal": Lognormal,
+    "harmonic": Harmonic,
+    "values": OwnValues,
+}
