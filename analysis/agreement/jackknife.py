@@ -8,9 +8,10 @@ by rater, less that by rater and sample (Cameron, Gelbach and Miller 2011).
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
 from analysis.agreement.batched import NEGLIGIBLE
 from analysis.agreement.least_evidence import LEAST_VOTES
@@ -27,11 +28,24 @@ Figures = Callable[[Floats], Floats]
 """It takes sums of those terms, stacked along the first axis, and returns their figures."""
 
 
+class Crossing(Protocol):
+    """Which raters met which samples, as `Ratings` tells it."""
+
+    @property
+    def samples(self) -> int: ...
+    @property
+    def raters(self) -> int: ...
+    @property
+    def by_rater(self) -> sparse.csr_array: ...
+    @property
+    def chosen_together(self) -> sparse.csr_array: ...
+
+
 @dataclass(frozen=True)
 class Jackknife:
     """How far figures move when a part of the ratings is left out. Parts are on the first axis."""
 
-    ratings: Ratings
+    ratings: Crossing
     by_sample: Floats
     by_answer: Floats | None
     """For one answer in each cell of the flattened counts. None takes the raters as given."""

@@ -29,12 +29,12 @@ def coefficient_limits(
     scale = np.stack([chance, chance, ones / 2, ones, of_ac1][:used], -1)
     share = np.clip((1 - values) * scale, 0, 1)
     spread = np.maximum(share * (1 - share), 0.5 / jackknife.ratings.samples)
-    low, high = _wilson(share, (jackknife.margin(tail) * scale) ** 2 / spread)
+    low, high = wilson(share, (jackknife.margin(tail) * scale) ** 2 / spread)
 
     # On a hard sample many raters do no better than chance or a coin, and two always differ.
     hardest = 1 - (1 - np.maximum(chance, 0.5)) * (1 - 1 / np.maximum(1, np.subtract(votes, 1)))
     worst = 1 - hardest[..., None] / np.stack([chance, chance, chance, ones, of_ac1][:used], -1)
-    limits = _with_unseen(values, 1 - high / scale, 1 - low / scale, worst, jackknife, tail)
+    limits = with_unseen(values, 1 - high / scale, 1 - low / scale, worst, jackknife, tail)
     return np.maximum(limits, np.minimum(values, -1)[..., None])
 
 
@@ -43,7 +43,7 @@ def difference_limits(values: Floats, jackknife: Jackknife, tail: float = TAIL) 
     # further that way, but is never cut short on the other side, which would separate them.
     margin, shift = jackknife.margin(tail), jackknife.lopsided(tail)
     low, high = values - margin + np.minimum(shift, 0), values + margin + np.maximum(shift, 0)
-    return _with_unseen(values, low, high, np.full_like(values, -1), jackknife, tail).clip(-2, 2)
+    return with_unseen(values, low, high, np.full_like(values, -1), jackknife, tail).clip(-2, 2)
 
 
 def tail_of_each(comparisons: int) -> float:
@@ -63,13 +63,13 @@ def tail_of_each_pair(methods: int, samples: int) -> float:
     return float(special.stdtr(samples - 1, -widest / math.sqrt(2)))
 
 
-def _wilson(share: Floats, weight: Floats) -> tuple[Floats, Floats]:
+def wilson(share: Floats, weight: Floats) -> tuple[Floats, Floats]:
     """Return Wilson's limits, where `weight` is t² over the effective number of trials."""
     half = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
     return (share + weight / 2 - half) / (1 + weight), (share + weight / 2 + half) / (1 + weight)
 
 
-def _with_unseen(
+def with_unseen(
     values: Floats, low: Floats, high: Floats, worst: Floats, jackknife: Jackknife, tail: float
 ) -> Floats:
     """Return limits that also allow for a kind of sample that the study happened to miss.
