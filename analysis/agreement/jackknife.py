@@ -79,6 +79,10 @@ class Jackknife:
         by_answer = None if self.by_answer is None else linear(self.by_answer)
         return Jackknife(self.ratings, linear(self.by_sample), by_answer)
 
+    @property
+    def error(self) -> Floats:
+        return self._errors[0]
+
     def margin(self, tail: float) -> Floats:
         """Return the standard errors times t, for this probability of a miss on each side."""
         error, freedom = self._errors

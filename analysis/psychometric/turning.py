@@ -1,6 +1,7 @@
 """The level of a factor at which half of the answers are "more than one", and how sure it is."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,11 @@ from scipy import special
 
 from analysis.agreement.jackknife import Jackknife
 from analysis.agreement.least_evidence import LEAST_SAMPLES, NEEDS_SAMPLES
+from analysis.agreement.level_gaps import covariance
 from analysis.agreement.limits import TAIL
 from analysis.agreement.ratings import Ratings
 from analysis.agreement.resampling import Estimate, Resampling
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Bools, Floats, Ints
 from analysis.psychometric import ogive
 from analysis.psychometric.axis import FactorAxis
 
@@ -32,8 +34,8 @@ class Turning:
     rises: bool | None = None
     curve: Floats | None = None
     """The parameters of the ogive, which is mirrored if the share falls."""
-    by_sample: Floats | None = None
-    """How far the point moves without each sample, as a share of its interval's half-width."""
+    moves: Jackknife | None = None
+    """How far the point moves, in the standard errors that its interval's width stands for."""
 
     def heights(self, places: Floats) -> Floats:
         if self.curve is None:
@@ -90,7 +92,7 @@ def turning(axis: FactorAxis, ratings: Ratings, resampling: Resampling) -> Turni
     low, high = spans.min(), spans.max()
     found = np.array([curve[0], low if low >= 0 else -np.inf, high if high <= 1 else np.inf])
     value, *limits = axis.level_at(found if rises else 1 - found).tolist()
-    moves = jackknife.by_sample[:, 0] * (1 if rises else -1) * Z / ((high - low) / 2)
+    moves = jackknife.derived(lambda by: by[:, 0] * (1 if rises else -1) * Z / ((high - low) / 2))
     if ratings.samples < LEAST_SAMPLES:
         return Turning(Estimate(value, reason=NEEDS_SAMPLES), rises, curve)
     return Turning(Estimate(value, *sorted(limits)), rises, curve, moves)
@@ -127,20 +129,29 @@ def _gap(places: Floats, yes: Floats, no: Floats, curve: Floats) -> list[float]:
 
 
 def distance(method: Turning, people: Turning, shared: Ints) -> Estimate:
-    """Return the method's point less people's. `shared` has the method's index of their samples.
+    """Return the method's point less people's. `shared` has the method's index of their samples."""
+    return _apart(method, people, lambda a, b: a.by_sample[shared] @ b.by_sample)
 
-    The limits are recovered from those of both points, as in Zou and Donner (2008).
-    """
-    if method.point.value is None or people.point.value is None:
+
+def shift(first: Turning, second: Turning, both: Ratings, is_first: Bools) -> Estimate:
+    """Return people's point on some of the items of `both`, less that on the others."""
+    return _apart(first, second, lambda a, b: covariance(a, b, both, is_first))
+
+
+def _apart(
+    first: Turning, second: Turning, correlation_of: Callable[[Jackknife, Jackknife], Floats]
+) -> Estimate:
+    """Return the difference, with limits from those of both points (Zou and Donner 2008)."""
+    if first.point.value is None or second.point.value is None:
         return Estimate(None)
-    gap = method.point.value - people.point.value
-    if method.by_sample is None or people.by_sample is None:
+    gap = first.point.value - second.point.value
+    if first.moves is None or second.moves is None:
         return Estimate(gap, reason=NEEDS_SAMPLES)
     # Short of 1, at which two equal intervals would leave the distance none.
-    correlation = np.clip(method.by_sample[shared] @ people.by_sample, -0.95, 0.95)
+    correlation = np.clip(correlation_of(first.moves, second.moves), -0.95, 0.95)
     down, up = (
         math.inf if math.isinf(a + b) else math.sqrt(a**2 + b**2 - 2 * correlation * a * b)
-        for a, b in zip(_reaches(method.point), _reaches(people.point)[::-1], strict=True)
+        for a, b in zip(_reaches(first.point), _reaches(second.point)[::-1], strict=True)
     )
     return Estimate(gap, gap - down, gap + up)
 

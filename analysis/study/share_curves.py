@@ -11,7 +11,7 @@ from analysis.agreement.ratings import Ratings
 from analysis.agreement.resampling import Estimate, Resampling
 from analysis.arrays import Bools, Floats, Ints
 from analysis.psychometric.axis import FactorAxis
-from analysis.psychometric.turning import Turning, distance, tallies, turning
+from analysis.psychometric.turning import Turning, distance, shift, tallies, turning
 from analysis.study.curve_panels import Panel, numeric_factors, others_in, panels_along
 from analysis.study.dataset import Dataset
 from analysis.study.factors import Factors
@@ -81,13 +81,25 @@ class Curves:
             for by in seconds:
                 yield from self.along(factor, by)
 
+    def shift(self, first: PanelCurves, second: PanelCurves) -> Estimate:
+        """Returns people's turning point in one panel, less that in a panel of other items."""
+        both = replace(first.panel, items=sorted(first.panel.items + second.panel.items))
+        answers = self._answers(both, self._independent(both)[0])
+        is_first = np.isin(both.items, first.panel.items)[answers.item_ids]
+        return shift(first.people.turning, second.people.turning, answers, is_first)
+
+    def _answers(self, panel: Panel, samples: Ints) -> Ratings:
+        """Returns them as one or more, with each item under its place in the panel."""
+        is_shown = np.isin(range(len(self._dataset.items)), panel.items)
+        given = self._dataset.ratings(self._people, is_shown)
+        place = np.searchsorted(panel.items, given.item_ids)
+        return Ratings.of(given.rater, place[given.item], np.minimum(given.value, 2), 2, samples)
+
     def _computed(self, panel: Panel) -> PanelCurves:
         items = np.array(panel.items, np.intp)
         axis = FactorAxis.of(np.array(self._factors[panel.factor], np.float64)[items])
         samples, shares_noise = self._independent(panel)
-        given = self._dataset.ratings(self._people, np.isin(range(len(self._dataset.items)), items))
-        place = np.searchsorted(items, given.item_ids)
-        answers = Ratings.of(given.rater, place[given.item], np.minimum(given.value, 2), 2, samples)
+        answers = self._answers(panel, samples)
         people = _curve(axis, answers, self._resampling, LEAST_VOTES)
         answered, methods = np.unique(samples[answers.item_ids]), {}
         alike: dict[bytes, ShareCurve] = {}
