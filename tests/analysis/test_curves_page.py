@@ -121,7 +121,7 @@ def test_factors_that_change_together_are_said_to():
 def test_levels_that_share_a_seed_count_as_one_sample_if_there_are_enough(seeds, samples):
     recipes = [each for seed in range(seeds) for each in grid([1, 2, 3], 1, seed=seed)]
     [found] = results_with(recipes).curves
-    assert len(found.people.turning.by_sample) == samples
+    assert len(found.people.turning.moves.by_sample) == samples
     assert ("those seeds only" in " ".join(found.notes)) == (seeds < 5)
 
 
