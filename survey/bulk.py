@@ -4,10 +4,12 @@ They are written without a study, where nothing shows them, and one statement th
 of them. Deleting goes the other way. So both are all or nothing.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 
 from django.db import Error, transaction
@@ -21,6 +23,7 @@ from survey import cache
 from survey.database import insert_rows
 from survey.erasure import erase_deleted
 from survey.models import SIMULATED_PREFIX, Batch, Import, Respondent, Study, random_label
+from survey.questions.kinds import Reply
 from survey.respondent import balance
 from survey.respondent.dealing import Pages
 from survey.turns import in_turns
@@ -30,27 +33,41 @@ MAX_ANSWERS = 2_000_000
 ANSWERS_IN_A_STEP, SWEPT_IN_A_STEP = 8000, 50
 SILENCE = timedelta(minutes=2)  # after which a batch's process is taken to be dead
 CHANGED = "The study was changed meanwhile, and nothing was stored. Look at it, and try again."
-COLUMNS = ["respondent_id", "item_id", "value", "date", "repeat"]
+COLUMNS = ["respondent_id", "question_id", "item_id", "repeat", "value", "marks", "date"]
+
+Asking = tuple[str, int, bool]
+"""A question's name, the item's position or else 0, and whether it is the second showing."""
 
 
 @dataclass(slots=True)
 class Person:
     answers: dict[int, int]
-    """The answers by their items' positions. So are the `repeats`."""
+    """The counts by their items' positions. So are the `repeats`."""
     finished: bool = True
     excluded: str = ""
     repeats: dict[int, int] = field(default_factory=dict)
     pages: Pages = field(default_factory=list)
     pages_saved: int = 0
+    replies: dict[Asking, Reply] = field(default_factory=dict)
+    """The answers to all questions but `count`."""
+
+    def add(self, asking: Asking, reply: Reply, counting_kind: str) -> None:
+        name, position, repeat = asking
+        if name == counting_kind and reply.value:
+            (self.repeats if repeat else self.answers)[position] = reply.value
+        if name != "count":
+            self.replies[asking] = reply
 
     def as_json(self) -> list[Any]:
         """Returns what an import has of a person. JSON's keys cannot be numbers."""
-        return [[*self.answers], [*self.answers.values()], self.finished, self.excluded]
+        replies = list(self.replies.items())
+        return [[*self.answers], [*self.answers.values()], self.finished, self.excluded, replies]
 
     @classmethod
     def of(cls, row: list[Any]) -> "Person":
-        positions, values, finished, excluded = row
-        return cls(dict(zip(positions, values, strict=True)), finished, excluded)
+        positions, values, finished, excluded, others = row
+        replies = {tuple(asking): Reply(*reply) for asking, reply in others}
+        return cls(dict(zip(positions, values, strict=True)), finished, excluded, replies=replies)
 
 
 def check_size(respondents: int, answers: int) -> None:
@@ -85,7 +102,21 @@ def new_batch(study: Study) -> Iterator[Batch]:
 def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Progress) -> None:
     source = Respondent.Source.SIMULATED if simulated else Respondent.Source.IMPORTED
     items = dict(batch.study.items.values_list("position", "pk"))
-    today, size = timezone.localdate().isoformat(), _people_in_a_step(len(items))
+    questions = dict(batch.study.questions.values_list("name", "pk"))
+    counting, today = batch.study.counting_kind, timezone.localdate().isoformat()
+    size = _people_in_a_step(len(items) * len(questions))
+
+    def rows_of(key: int, person: Person) -> list[tuple[Any, ...]]:
+        rows: list[tuple[Any, ...]] = [
+            (key, questions[counting], items[at], repeat, value, None, today)
+            for repeat, counts in zip((False, True), (person.answers, person.repeats), strict=True)
+            for at, value in counts.items()
+            if (counting, at, repeat) not in person.replies
+        ]
+        for (name, at, repeat), (value, marks) in person.replies.items():
+            as_text = None if marks is None else json.dumps(marks)
+            rows.append((key, questions[name], items.get(at), repeat, value, as_text, today))
+        return rows
 
     def steps() -> Iterator[None]:
         for start in range(0, len(people), size):
@@ -104,13 +135,8 @@ def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Prog
                 )
                 for person in some
             )
-            rows = [
-                (key, items[position], value, today, repeat)
-                for key, person in zip([each.pk for each in stored], some, strict=True)
-                for repeat, answers in enumerate([person.answers, person.repeats])
-                for position, value in answers.items()
-            ]
-            insert_rows("survey_answer", COLUMNS, rows)
+            rows = map(rows_of, [each.pk for each in stored], some)
+            insert_rows("survey_answer", COLUMNS, chain.from_iterable(rows))
             progress("Storing the respondents", start + len(some), len(people))
             yield
 

@@ -40,7 +40,7 @@ def reasons_so_far(
 def pace(seconds: Sequence[float | None], pages: Sequence[Sequence[int]]) -> float | None:
     """Returns the seconds per histogram on those of the pages that were timed."""
     pairs = zip(seconds, pages, strict=False)
-    timed = [(spent, len(page)) for spent, page in pairs if spent is not None]
+    timed = [(spent, len(page)) for spent, page in pairs if spent is not None and page]
     return sum(spent for spent, _ in timed) / sum(n for _, n in timed) if timed else None
 
 

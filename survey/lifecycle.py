@@ -1,5 +1,6 @@
 """Opening, closing and copying a study, and what may still change."""
 
+
 from django.db import transaction
 from django.dispatch import Signal
 
@@ -94,6 +95,9 @@ def copy_study(study: Study, slug: str) -> Study:
     copy.save()
     copy.members.set(study.members.filter(is_active=True))
     Design.objects.create(study=copy, toml=Design.objects.get(study=study).toml)
+    for question in study.questions.all():
+        question.pk, question.study = None, copy
+        question.save()
     items = list(study.items.all())
     for item in items:
         item.pk = None

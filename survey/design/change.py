@@ -8,6 +8,7 @@ from survey import exclusion, lifecycle
 from survey.design import corrections, study_file
 from survey.design.creation import apply_design
 from survey.design.pictures import make_items
+from survey.design.questions import store_questions
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Item, Study
 
@@ -69,6 +70,7 @@ class Change:
             was_open = study.state == Study.State.OPEN
             apply_design(study, self.design)
             study.save()
+            store_questions(study, self.design.settings)
             lifecycle.close_if_full(study)
             if was_open and study.status != Study.State.OPEN:
                 effects += " The study has reached its limit, and is closed."
@@ -111,6 +113,8 @@ class Change:
         return (
             all(getattr(study, key) == getattr(new, key) for key in DEALING)
             and study.options == new.labels
+            and study.kinds == new.kinds
+            and self.old.get("background") == self.design.content.get("background")
             and bool(study.consent or not new.consent)
             and (study.record_seconds or not new.record_seconds)
         )

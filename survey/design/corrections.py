@@ -28,7 +28,7 @@ CORRECTABLE = {
 class Correction(TypedDict):
     day: str
     key: str
-    """A setting, or else `words.KEY` or `items.NAME`, the latter for an item's own question."""
+    """A setting, `words.KEY`, or else `items.NAME` or `background.NAME` for their question."""
     before: Any
     after: Any
 
@@ -37,6 +37,7 @@ def frozen_part(content: Content) -> Content:
     """Returns all that a correction must leave as it is."""
     return {key: value for key, value in content.items() if key not in CORRECTABLE} | {
         "items": [entry | {"question": ""} for entry in content["items"]],
+        "background": [each | {"question": ""} for each in content.get("background", [])],
         "consent": bool(content.get("consent", "").strip()),
     }
 
@@ -57,6 +58,8 @@ def recorded(content: Content) -> Iterator[tuple[str, Any]]:
         yield f"words.{key}", content.get("words", {}).get(key, field.default)
     for entry in content["items"]:
         yield f"items.{entry['name']}", entry.get("question", "")
+    for each in content.get("background", []):
+        yield f"background.{each['name']}", each["question"]
 
 
 def corrections_of(study: Study) -> list[Correction]:
@@ -72,7 +75,8 @@ def by_day(study: Study, shown: Callable[[str], str] = str) -> list[tuple[str, l
 
 def described(correction: Correction, shown: Callable[[str], str]) -> str:
     key, _, part = correction["key"].partition(".")
-    name = {**SETTINGS, "words": "a phrase on the pages", "items": f"the question of {part}"}[key]
+    parts = {"items": f"the question of {part}", "background": f"the question on {part}"}
+    name = {**SETTINGS, "words": "a phrase on the pages", **parts}[key]
     if key in Ending.model_fields:
         return name
     changes = list(_changes(shown(correction["before"]), shown(correction["after"])))

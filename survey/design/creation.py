@@ -7,7 +7,9 @@ from django.db import transaction
 
 from generator.progress import Finish, Progress, unwatched
 from survey import lifecycle
+from survey.design.english import english_of
 from survey.design.pictures import make_items
+from survey.design.questions import store_questions
 from survey.design.study_file import as_toml, replace_toml, stored_content, stored_toml
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Study, random_revision
@@ -32,6 +34,7 @@ def create_study(
         lifecycle.check_slug_is_free(slug)
         study.save()
         Design.objects.create(study=study, toml=toml)
+        store_questions(study, design.settings)
         lifecycle.store_items(study, items)
         study.members.set(members)
         finish(f"The draft is created. Its link will end in {study.get_absolute_url()}")
@@ -59,6 +62,7 @@ def apply_design(study: Study, design: CheckedDesign) -> None:
     }:
         setattr(study, key, getattr(settings, key))
     study.words, study.options, study.revision = design.words, settings.labels, random_revision()
+    study.kinds, study.english = settings.kinds, english_of(design)
     study.item_count = sum(each.recipe.settings.role == "main" for each in design.items)
     others = len(design.items) - study.item_count
     study.shown_count = (study.items_per_respondent or study.item_count) + others + study.repeats

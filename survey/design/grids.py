@@ -9,7 +9,8 @@ from typing import Any
 
 from generator.families import Family
 from generator.levels import level_text
-from survey.design.schema import MAX_ITEMS, MAX_NAME
+from survey.design.schema import MAX_ITEMS
+from survey.design.texts import MAX_NAME
 
 Entry = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from reprlib import repr as brief
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -47,9 +47,19 @@ def validate(
         return model.model_validate(content)
     except ValidationError as invalid:
         for error in invalid.errors():
-            message = _message(error, [*other_keys, *model.model_fields])
-            problems.append(Problem(place, str(error["loc"][0]), message))
+            match error["loc"]:
+                case (key, int(index), str(inner), *_):  # in a table of a list, such as background
+                    keys = _keys_within(model, str(key))
+                    problems.append(Problem(f"{key} {index + 1}", inner, _message(error, keys)))
+                case (key, *_):
+                    keys = [*other_keys, *model.model_fields]
+                    problems.append(Problem(place, str(key), _message(error, keys)))
         return None
+
+
+def _keys_within(model: type[BaseModel], key: str) -> list[str]:
+    tables = get_args(model.model_fields[key].annotation)
+    return [inner for table in tables for inner in getattr(table, "model_fields", [])]
 
 
 def _message(error: ErrorDetails, keys: list[str]) -> str:
@@ -58,7 +68,7 @@ def _message(error: ErrorDetails, keys: list[str]) -> str:
         case "missing":
             return "is missing; add it"
         case "extra_forbidden":
-            near = get_close_matches(str(error["loc"][0]).lower(), keys, 1)
+            near = get_close_matches(str(error["loc"][-1]).lower(), keys, 1)
             fix = f"did you mean {near[0]}?" if near else f"the keys here are {', '.join(keys)}"
             return f"unknown key; {fix}"
         case "value_error":

@@ -10,7 +10,6 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationInfo,
     create_model,
@@ -21,22 +20,13 @@ from generator.errors import listed
 from generator.families import FAMILIES
 from generator.files.cells import name_key
 from generator.histogram import DEFAULT_BINS
+from survey.design.questions import Asking
+from survey.design.texts import LINK, ONE_LINE, PRINTABLE, STRICT, Label, matching
 from survey.models import MAX_STARTS
 from survey.respondent.words import PLACEHOLDER, WORDS, option_labels
 
 MAX_ITEMS = 1000
-MAX_NAME = 60
 MAX_TEXT = 20_000
-STRICT = ConfigDict(extra="forbid", strict=True, str_strip_whitespace=True, allow_inf_nan=False)
-
-
-def _matching(pattern: str, fix: str) -> AfterValidator:
-    def check(text: str) -> str:
-        if not re.fullmatch(pattern, text):
-            raise ValueError(fix)
-        return text
-
-    return AfterValidator(check)
 
 
 def _placeholders(text: str) -> set[str]:
@@ -68,12 +58,8 @@ def _built_in(key: str) -> str:
     return key
 
 
-ONE_LINE = _matching(r"[^\x00-\x1f]*", "write it on one line, without tabs")
-PRINTABLE = _matching(r"[^\x00-\x08\x0b-\x1f]*", "remove its control characters")
-LINK = _matching(r"(https?://[^\s\x00-\x1f]+)?", "give an address that starts with https://")
 SLUG = r"[A-Za-z0-9_-]{1,50}"
 SLUG_ADVICE = "use up to 50 letters, digits, - and _"
-Label = Annotated[str, Field(min_length=1, max_length=MAX_NAME), ONE_LINE]
 
 
 class Texts(BaseModel):
@@ -83,7 +69,7 @@ class Texts(BaseModel):
 
     title: Annotated[str, ONE_LINE] = Field(min_length=1, max_length=200)
     language: Annotated[
-        str, _matching(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}", "use a tag such as de or pt-BR")
+        str, matching(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}", "use a tag such as de or pt-BR")
     ] = Field(default="en", description="A tag such as de or pt-BR. Translate under Words.")
     instructions: Annotated[str, PRINTABLE, _wording_of("instructions")] = Field(
         default=WORDS["instructions"].text,
@@ -221,9 +207,9 @@ class Scoring(BaseModel):
 SECTIONS = (Texts, Scoring, Presentation, Quality, Ending, Closing)
 
 
-class Settings(Closing, Ending, Quality, Presentation, Scoring, Texts):
+class Settings(Closing, Ending, Quality, Presentation, Scoring, Asking, Texts):
     methods: list[Annotated[str, AfterValidator(_built_in)]] | None = None
-    slug: Annotated[str, _matching(SLUG, SLUG_ADVICE)] | None = None
+    slug: Annotated[str, matching(SLUG, SLUG_ADVICE)] | None = None
     words: dict[str, Any] = {}
     items: list[Any] = Field(max_length=MAX_ITEMS)
 
@@ -253,7 +239,7 @@ class ItemSettings(BaseModel):
         le=MAX_ITEMS,
         description="So many items for each combination, every one with noise of its own.",
     )
-    tags: list[Annotated[Label, _matching(r"[^,;]*", "leave commas and semicolons out")]] = Field(
+    tags: list[Annotated[Label, matching(r"[^,;]*", "leave commas and semicolons out")]] = Field(
         default=[], max_length=20, description="For subgroups, such as skewed, small."
     )
     role: Literal["main", "practice", "check"] = Field(

@@ -28,5 +28,5 @@ def left_in_english(study: Study) -> tuple[list[str], list[str]]:
     """Returns the names of the untranslated settings, and the other untranslated words."""
     keys = study.words_in_english
     settings = [key for key in ("instructions", "question", "options") if key in keys]
-    words = [quoted(WORDS[key].text) for key in keys if key not in settings]
+    words = [quoted(study.english.get(key, WORDS[key].text)) for key in keys if key not in settings]
     return [SETTINGS[key] for key in settings], words

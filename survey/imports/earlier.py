@@ -54,7 +54,8 @@ def compare(study: Study, file: Cohort) -> list[Earlier]:
 
 def _stored(record: Import, positions: dict[int, int]) -> AnswerRows:
     rows: dict[int, int] = defaultdict(int)
-    answers = Answer.objects.filter(respondent__imported_in=record)
+    counting = record.study.questions.get(name=record.study.counting_kind)
+    answers = Answer.objects.filter(respondent__imported_in=record, question=counting)
     for who, item, value in answers.values_list("respondent", "item", "value").iterator():
         rows[who] |= (value or 0) << 8 * positions[item]
     # Their keys rise in the order of the file.

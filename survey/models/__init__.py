@@ -1,15 +1,19 @@
 from survey.models.bookkeeping import Batch, Cached, FailedLogins, Job, SentForm, random_key
-from survey.models.studies import (
+from survey.models.respondents import (
     LABEL,
-    MAX_STARTS,
     SIMULATED_PREFIX,
     Answer,
-    Design,
     Import,
-    Item,
     Respondent,
-    Study,
     random_label,
+)
+from survey.models.studies import (
+    MAX_STARTS,
+    Design,
+    Item,
+    Question,
+    Study,
+    counts_alone,
     random_revision,
 )
 
@@ -25,9 +29,11 @@ __all__ = [
     "Import",
     "Item",
     "Job",
+    "Question",
     "Respondent",
     "SentForm",
     "Study",
+    "counts_alone",
     "random_key",
     "random_label",
     "random_revision",

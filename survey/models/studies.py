@@ -1,9 +1,9 @@
-"""Studies and their answers. survey.researcher.ethics describes each field to an ethics board."""
+"""Studies, with their items and questions."""
 
 import math
-import re
 import secrets
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -12,17 +12,23 @@ from django.urls import reverse
 from django.utils import timezone
 
 from generator.models import Stimulus
+from survey.questions.kinds import Kind
+from survey.questions.registry import KINDS, counting_kind
 from survey.respondent.words import WORDS, is_own, option_labels, say
 
-SECONDS_PER_ITEM = 9
+if TYPE_CHECKING:
+    from survey.models.respondents import Answer
+
 MAX_STARTS = 100_000
-SIMULATED_PREFIX = "simulated-"
 RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
-LABEL = re.compile(f"({SIMULATED_PREFIX})?r[0-9a-f]{{16}}")
 
 
 def random_revision() -> str:
     return secrets.token_hex(8)
+
+
+def counts_alone() -> list[str]:
+    return ["count"]
 
 
 class Study(models.Model):
@@ -54,6 +60,8 @@ class Study(models.Model):
     title = models.CharField(max_length=200)
     language = models.CharField(max_length=35, default="en")
     words = models.JSONField(default=dict)
+    english = models.JSONField(default=dict, help_text="See survey.design.english.")
+    kinds = models.JSONField(default=counts_alone, help_text="The kind of each question.")
     options = models.JSONField(default=option_labels, help_text="The labels of 1, 2, ….")
     answer_type = models.CharField(max_length=10, default="auto")
     methods = models.JSONField(null=True, help_text="The built-in ones to compare; empty for all.")
@@ -99,13 +107,22 @@ class Study(models.Model):
         stand_in = WORDS[key].stand_in
         if stand_in and not self.is_english and not is_own(self.words, key):
             key = stand_in if is_own(self.words, stand_in) else key
-        minutes = math.ceil(self.shown_count * SECONDS_PER_ITEM / 60)
-        return say(self.words, key, items=self.shown_count, minutes=minutes, **numbers)
+        words = self.english if key in self.english and not is_own(self.words, key) else self.words
+        return say(words, key, items=self.shown_count, minutes=self.minutes, **numbers)
+
+    @property
+    def seconds_per_item(self) -> int:
+        return sum(KINDS[kind].seconds for kind in self.kinds if KINDS[kind].is_about_items)
+
+    @property
+    def minutes(self) -> int:
+        once = sum(KINDS[kind].seconds for kind in self.kinds if not KINDS[kind].is_about_items)
+        return math.ceil((self.shown_count * self.seconds_per_item + once) / 60)
 
     @property
     def words_in_use(self) -> list[str]:
-        needs = {word.needs for word in WORDS.values()}
-        met = {need for need in needs if not need or getattr(self, need)}
+        needs = {word.needs for word in WORDS.values()} - KINDS.keys()
+        met = {need for need in needs if not need or getattr(self, need)} | set(self.kinds)
         return [key for key, word in WORDS.items() if word.needs in met]
 
     @property
@@ -114,7 +131,7 @@ class Study(models.Model):
         if self.is_english:
             return []
         left = [key for key in self.words_in_use if not is_own(self.words, key)]
-        return left + ["options"] * (not self.has_own_options)
+        return left + ["options"] * ("count" in self.kinds and not self.has_own_options)
 
     @property
     def is_english(self) -> bool:
@@ -156,6 +173,15 @@ class Study(models.Model):
         }
 
     @property
+    def has_background(self) -> bool:
+        return not all(KINDS[kind].is_about_items for kind in self.kinds)
+
+    @property
+    def counting_kind(self) -> str:
+        """The kind, and the name, of the question whose answers are the study's counts."""
+        return counting_kind(self.kinds)
+
+    @property
     def has_practice(self) -> bool:
         return any(item.role == Item.Role.PRACTICE for item in self.shown_items.values())
 
@@ -189,7 +215,16 @@ class Study(models.Model):
 
     @property
     def answers(self) -> "models.QuerySet[Answer]":
+        from survey.models.respondents import Answer  # which refers to this module
+
         return Answer.objects.filter(respondent__study=self)
+
+    @property
+    def counts(self) -> "models.QuerySet[Answer]":
+        """The answers that count an item's modes."""
+        if len(self.kinds) == 1:
+            return self.answers
+        return self.answers.filter(question=self.questions.get(name=self.counting_kind))
 
     def locked(self) -> "Study":
         """Returns the current row, which no one else can lock until this transaction ends."""
@@ -232,69 +267,25 @@ class Item(Stimulus):
         return self.name
 
 
-class Import(models.Model):
-    """The respondents that came in one file. Neither the file nor its name is kept."""
+class Question(models.Model):
+    """What a study asks about each item, or once about the respondent. See survey.questions."""
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="imports")
-    date = models.DateField(default=timezone.localdate)
-    wave = models.CharField(max_length=60, default="", help_text="Its name within the study.")
-
-    def __str__(self) -> str:
-        return self.wave
-
-
-def random_label() -> str:
-    # The letter keeps spreadsheets from reading a label as a number.
-    return "r" + secrets.token_hex(8)
-
-
-class Respondent(models.Model):
-    class Source(models.TextChoices):
-        COLLECTED = "collected"
-        IMPORTED = "imported"
-        SIMULATED = "simulated"
-
-    # Without a study, a respondent is being stored or deleted, and is shown nowhere.
-    study = models.ForeignKey(
-        Study, models.CASCADE, null=True, related_name="respondents", db_index=False
-    )
-    batch = models.BigIntegerField(null=True, help_text="The key of a Batch, until it is stored.")
-    label = models.CharField(max_length=40, unique=True, default=random_label)
-    source = models.CharField(max_length=10, choices=Source, default=Source.COLLECTED)
-    cookie_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
-    withdrawal_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
-    imported_in = models.ForeignKey(Import, models.CASCADE, null=True, related_name="respondents")
-    pages = models.JSONField(default=list, help_text="For each page, its items' positions.")
-    pages_saved = models.PositiveIntegerField(default=0)
-    saves = models.PositiveIntegerField(db_default=0, help_text="See survey.cache.")
-    seconds = models.JSONField(default=list, help_text="For each saved page, if recorded.")
-    seen_with = models.BigIntegerField(null=True, help_text="See survey.respondent.balance.")
-    finished = models.BooleanField(default=False)
-    quick = models.BooleanField(default=False, help_text="See survey.respondent.stopwatch.")
-    excluded = models.CharField(max_length=60, default="", help_text="Reasons; see exclusion.")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
+    position = models.PositiveSmallIntegerField(help_text="From 1, as the pages show them.")
+    kind = models.CharField(max_length=20)
+    name = models.CharField(max_length=80, help_text="It heads the question's column in exports.")
+    text = models.CharField(max_length=300, default="", help_text="Empty for its kind's.")
+    options = models.JSONField(default=list, help_text="Empty for its kind's.")
 
     class Meta:
-        indexes = [models.Index(fields=["study", "finished"], name="finished_by_study")]
-
-    def __str__(self) -> str:
-        return self.label
-
-
-class Answer(models.Model):
-    respondent = models.ForeignKey(
-        Respondent, models.CASCADE, related_name="answers", db_index=False
-    )
-    item = models.ForeignKey(Item, models.CASCADE, related_name="answers")
-    value = models.PositiveSmallIntegerField(null=True, help_text="Empty for a skipped item.")
-    date = models.DateField(default=timezone.localdate)
-    repeat = models.BooleanField(default=False, help_text="Whether it was the second showing.")
-
-    class Meta:
+        ordering = ["position"]
         constraints = [
-            models.UniqueConstraint(
-                fields=["respondent", "item", "repeat"], name="one_answer_per_showing"
-            )
+            models.UniqueConstraint(fields=["study", "name"], name="one_question_per_name")
         ]
 
     def __str__(self) -> str:
-        return str(self.value or "skipped")
+        return self.name
+
+    @property
+    def rules(self) -> Kind:
+        return KINDS[self.kind]

@@ -9,7 +9,19 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from survey import exclusion
-from survey.models import Batch, Cached, Design, FailedLogins, Import, Item, Job, SentForm, Study
+from survey.models import (
+    Batch,
+    Cached,
+    Design,
+    FailedLogins,
+    Import,
+    Item,
+    Job,
+    Question,
+    SentForm,
+    Study,
+)
+from survey.questions.registry import KINDS
 from survey.researcher.responses import page
 from survey.respondent.bookmark import COOKIE, YEAR
 from survey.respondent.dealing import page_count
@@ -17,6 +29,7 @@ from survey.respondent.stopwatch import MAX_SECONDS, QUICK_SECONDS_PER_ITEM
 from survey.respondent.words import WORDS_BY_PLACE
 
 NOT_USED = "Empty in this study."
+MARKS = "The places that were marked on the picture, as values on its axis."
 DAY = 24 * 60 * 60
 
 
@@ -28,6 +41,8 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
         "It tells drop-outs from those under way without a clock."
     )
     rules = exclusion.described(study)
+    kinds = [KINDS[key] for key in dict.fromkeys(study.kinds)]
+    values = "; or ".join(kind.stored for kind in kinds)
     return {
         "survey_respondent": {
             "id": "A row number. It follows the order of arrival, and is never exported.",
@@ -50,8 +65,12 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
         "survey_answer": {
             "id": "A row number. It follows the order of saving, and is never exported.",
             "respondent_id": "The respondent.",
-            "item_id": "The histogram.",
-            "value": "The chosen answer" + (", or empty if skipped." if study.allow_skip else "."),
+            "question_id": "The question.",
+            "item_id": "The histogram" + (", if it is about one." if study.has_background else "."),
+            "value": values[0].upper()
+            + values[1:]
+            + (", or empty if skipped." if study.allow_skip else "."),
+            "marks": MARKS if any(kind.has_marks for kind in kinds) else NOT_USED,
             "repeat": "Whether the histogram was being shown for the second time.",
             "date": "The day (UTC) on which it was stored, without a time.",
         },
@@ -67,6 +86,7 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
         ),
         Design: "Its study file, and each correction since the first answer, with its day",
         Item: "Its histograms, with their values",
+        Question: "What it asks",
         Import: "The day and wave of each import; neither the file nor its name",
         apps.get_model("analysis.Computed"): "What the methods make of its histograms",
         apps.get_model(

@@ -10,7 +10,7 @@ from survey.models import Respondent, Study
 from survey.respondent.bookmark import YEAR
 from survey.respondent.dealing import deal, deck_of
 from survey.respondent.pages import Pages
-from survey.respondent.questions import questions_on_page, take_choices
+from survey.respondent.questions import cards_on_page, take_choices
 
 SAMPLE_CODE = "0000-0000-0000-0000"
 
@@ -33,10 +33,10 @@ def preview_view(request: HttpRequest, study: Study, step: str = "") -> HttpResp
     if step not in map(str, range(1, len(respondent.pages) + 1)):
         return pages.to("thanks/")
     number = int(step)
-    questions = questions_on_page(study, respondent, number)
-    if sent and (pages.aside(number) or take_choices(study, questions, request.POST)):
+    cards = cards_on_page(study, respondent, number, pages.run)
+    if sent and (pages.aside(number) or take_choices(study, cards, request.POST)):
         return pages.to(pages.aside(number) or f"{number + 1}/")
-    return pages.questions(respondent, number, questions)
+    return pages.questions(respondent, number, cards)
 
 
 def picture_view(request: HttpRequest, study: Study, digest: str) -> HttpResponse:

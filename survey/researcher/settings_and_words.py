@@ -10,6 +10,7 @@ from generator.errors import InputError
 from survey import exclusion
 from survey.design.schema import SECTIONS, Words
 from survey.models import Study
+from survey.questions.registry import KINDS
 from survey.researcher.editor import Editor
 from survey.researcher.merging_form import MergingForm
 from survey.researcher.schema_form import LineField, Schema, schemas_of, sections_of
@@ -18,9 +19,22 @@ from survey.respondent.words import WORDS_BY_PLACE
 LETTERS_IN_A_ROW = 26  # on a phone
 
 
+def _fitted(schemas: dict[str, Schema], study: Study) -> dict[str, Schema]:
+    """Returns them with the study's English as defaults, and without questions it does not ask."""
+    unasked = {key for kind in KINDS.values() if kind.key not in study.kinds for key in kind.words}
+    return {
+        key: schema | {"default": study.english[key]} if key in study.english else schema
+        for key, schema in schemas.items()
+        if key not in unasked
+    }
+
+
 def settings_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     editor = Editor(request, study)
-    form = MergingForm(editor.sent, *sections_of(SECTIONS), editor.content, editor.why_locked)
+    schemas, groups = sections_of(SECTIONS)
+    form = MergingForm(
+        editor.sent, _fitted(schemas, study), groups, editor.content, editor.why_locked
+    )
     if not editor.frozen and study.state != Study.State.DRAFT:
         for rule in exclusion.RULES:
             form[rule].help_text += " Fixed when the study opened."
@@ -48,7 +62,7 @@ class WordsForm(MergingForm):
 def words_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     editor = Editor(request, study)
     stored = editor.content.get("words", {})
-    form = WordsForm(editor.sent, schemas_of(Words), WORDS_BY_PLACE, stored)
+    form = WordsForm(editor.sent, _fitted(schemas_of(Words), study), WORDS_BY_PLACE, stored)
     if form.is_valid():
         content = editor.content | {"words": form.applied_to(stored)}
         if not content["words"]:

@@ -49,7 +49,7 @@ def forget(study: Study) -> None:
 
 def count_finished(study: Study) -> Counter[int]:
     people = study.respondents.filter(**who_counts())
-    counted = study.answers.filter(respondent__in=people, repeat=False)
+    counted = study.counts.filter(respondent__in=people, repeat=False)
     return Counter(dict(counted.values_list("item__position").annotate(n=Count("*"))))
 
 

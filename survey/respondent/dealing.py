@@ -44,7 +44,8 @@ def deal(study: Study, deck: Deck, load: Mapping[int, int], random: Random) -> P
         random.shuffle(body)
     # Each part starts a page, so that no item is ever beside its repeat.
     parts = [deck.practice, body, random.sample(main, study.repeats)]
-    return [page for part in parts for page in in_pages(part, study.items_per_page)]
+    pages = [page for part in parts for page in in_pages(part, study.items_per_page)]
+    return [*pages, []] if study.has_background else pages  # that page has no items
 
 
 def page_count(study: Study) -> int:

@@ -13,7 +13,7 @@ from survey.models import Study
 from survey.respondent import visits
 from survey.respondent.bookmark import COOKIE
 
-KEPT_FIELDS = re.compile(r"q\d{1,4}(_\w{1,20})?|run|go|consent|code")
+KEPT_FIELDS = re.compile(r"q\d{1,4}(_\w{1,60})?|run|go|consent|code")
 
 
 def _study_at(request: HttpRequest, ask_database: bool = True) -> Study | None:
@@ -50,7 +50,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def not_saved(request: HttpRequest, study: Study | None) -> HttpResponse:
     """Returns a page with what was sent, and a button that sends it again. It needs no database."""
-    kept = [(name, value) for name, value in request.POST.items() if KEPT_FIELDS.fullmatch(name)]
+    names = filter(KEPT_FIELDS.fullmatch, request.POST)
+    kept = [(name, value) for name in names for value in request.POST.getlist(name)]
     token = get_token(request)
     return _page("survey/not_saved.html", 503, study, kept=kept, action=request.path, token=token)
 

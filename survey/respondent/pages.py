@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.functional import SimpleLazyObject
 
 from survey.models import Item, Respondent, Study
-from survey.respondent.questions import Question, choices
+from survey.respondent.questions import Card
 
 
 def origin_of(request: HttpRequest) -> str:
@@ -48,17 +48,17 @@ class Pages:
         sent = self.request.method == "POST"
         return self.show("welcome", notice=notice, sent=sent, consented=self.consented)
 
-    def questions(
-        self, respondent: Respondent, number: int, questions: list[Question]
-    ) -> HttpResponse:
+    def questions(self, respondent: Respondent, number: int, cards: list[Card]) -> HttpResponse:
+        item = cards[0].item
         return self.show(
             "page",
-            cards=[(each, each.item, str(each.number), each.field(self.run)) for each in questions],
-            choices=list(choices(self.study).items()),
+            cards=[(card, card.item, str(card.number)) for card in cards],
+            kinds=[prompt.kind for prompt in cards[0].prompts],
             number=number,
             page_count=len(respondent.pages),
-            practice=questions[0].item.role == Item.Role.PRACTICE,
-            problems=tuple(question.number for question in questions if question.unanswered),
+            practice=item and item.role == Item.Role.PRACTICE,
+            personal=not item,
+            problems=[card for card in cards if card.unanswered],
         )
 
     def thanks(self, code: str, excluded: bool) -> HttpResponse:

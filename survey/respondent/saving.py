@@ -12,7 +12,7 @@ from survey import exclusion, lifecycle
 from survey.models import Answer, Respondent, Study, random_label
 from survey.respondent import balance, bursts
 from survey.respondent.dealing import deal, deck_of
-from survey.respondent.questions import Question
+from survey.respondent.questions import Card
 from survey.respondent.visits import by_revision, digest
 from survey.respondent.withdrawal import new_code
 from survey.turns import in_turn
@@ -55,7 +55,7 @@ def save_page(
     study: Study,
     respondent: Respondent,
     page: int,
-    questions: Sequence[Question],
+    cards: Sequence[Card],
     quick: bool = False,
 ) -> bool:
     """Stores a page whole, with the respondent's seconds. Returns whether it could.
@@ -75,11 +75,22 @@ def save_page(
     if not is_new and not save_seconds(respondent):  # finished or withdrawn in another tab
         return False
     common = {"respondent_id": respondent.pk, "date": timezone.now().date()}
+    # Answers without an item would not conflict, but they are on the last page, and so come once.
     Answer.objects.bulk_create(
-        [Answer(item_id=q.item.pk, repeat=q.repeat, value=q.answer, **common) for q in questions],
+        [
+            Answer(
+                question_id=prompt.question_key,
+                item_id=card.item.pk if card.item else None,
+                repeat=card.repeat,
+                **prompt.reply._asdict(),
+                **common,
+            )
+            for card in cards
+            for prompt in card.prompts
+        ],
         update_conflicts=True,
-        unique_fields=["respondent", "item", "repeat"],
-        update_fields=["value", "date"],
+        unique_fields=["respondent", "item", "repeat", "question"],
+        update_fields=["value", "marks", "date"],
     )
     respondent.pages_saved = max(respondent.pages_saved, page)
     if (reasons := _exclusion(study, respondent)) or respondent.excluded or not is_new:
@@ -102,8 +113,8 @@ def _exclusion(study: Study, respondent: Respondent) -> str:
     checks = by_revision(study, exclusion.checks_of)
     given: dict[bool, dict[int, int | None]] = {False: {}, True: {}}
     if checks or study.min_consistency:
-        answers = respondent.answers.values_list("item__position", "repeat", "value")
-        for position, repeat, value in answers:
+        counts = respondent.answers.filter(question__name=study.counting_kind)
+        for position, repeat, value in counts.values_list("item__position", "repeat", "value"):
             given[repeat][position] = value
     pace = exclusion.pace(respondent.seconds, respondent.pages[: respondent.pages_saved])
     return exclusion.reasons_so_far(study, checks, given[False], given[True], pace)

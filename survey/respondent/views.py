@@ -16,11 +16,12 @@ from django.utils.crypto import salted_hmac
 from django.utils.log import request_logger
 
 from survey.models import Respondent, Study
+from survey.questions.kinds import Reply
 from survey.respondent import saving, stopwatch, visits, withdrawal
 from survey.respondent.bookmark import COOKIE, Bookmark
 from survey.respondent.error_pages import not_saved
 from survey.respondent.pages import Pages
-from survey.respondent.questions import questions_on_page, take_choices
+from survey.respondent.questions import Card, cards_on_page, prompts_of, take_choices
 from survey.turns import in_turn
 
 METHODS = ("GET", "HEAD", "POST")
@@ -103,17 +104,19 @@ def page(pages: Pages, respondent: Respondent | None, number: int) -> HttpRespon
     if respondent.finished:
         return _resume(pages, respondent)
     draft = Bookmark.of(request).choices_on(number)
-    questions = questions_on_page(pages.study, respondent, number, draft)
-    for each in questions:
-        each.unanswered = not each.choice and str(each.number) in request.GET.getlist("missing")
-    return pages.questions(respondent, number, questions)
+    cards = cards_on_page(pages.study, respondent, number, pages.run, draft)
+    for card in cards:
+        if str(card.number) in request.GET.getlist("missing"):
+            for prompt in card.prompts:
+                prompt.unanswered = not prompt.choice
+    return pages.questions(respondent, number, cards)
 
 
 def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
     """Keeps a page's choices and seconds, whichever of its buttons was pressed."""
     study, bookmark = pages.study, Bookmark.of(pages.request)
-    questions = questions_on_page(study, respondent, number, bookmark.choices_on(number))
-    is_complete = take_choices(study, questions, pages.request.POST)
+    cards = cards_on_page(study, respondent, number, pages.run, bookmark.choices_on(number))
+    is_complete = take_choices(study, cards, pages.request.POST)
     is_new, aside = number > respondent.pages_saved, pages.aside(number)
     is_last = number == len(respondent.pages)
     quick = is_last and stopwatch.is_quick(bookmark.started, study.shown_count)
@@ -127,21 +130,24 @@ def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
             with in_turn():
                 saving.save_seconds(respondent)
         if is_new:
-            bookmark = bookmark.with_draft(number, [each.choice for each in questions])
-        missing = "&".join(f"missing={each.number}" for each in questions if each.unanswered)
+            bookmark = bookmark.with_draft(number, [each.choice for each in prompts_of(cards)])
+        missing = "&".join(f"missing={each.number}" for each in cards if each.unanswered)
         response = pages.to(aside or f"{number}/?{missing}")
-    elif saving.save_page(study, respondent, number, questions, quick):
+    elif saving.save_page(study, respondent, number, cards, quick):
         if is_new:
             bookmark = replace(bookmark, draft="")
         response = pages.to(aside or ("thanks/" if is_last else f"{number + 1}/"))
     else:  # already finished: by the first tap of two, or in another tab
         respondent.pages_saved = len(respondent.pages)
-        stored = questions_on_page(study, respondent, number)
-        if [each.answer for each in stored] != [each.answer for each in questions]:
+        if _replies(cards_on_page(study, respondent, number)) != _replies(cards):
             return pages.to("thanks/?late")
         return pages.to(aside or "thanks/")
     bookmark.give(response, pages.base)
     return response
+
+
+def _replies(cards: list[Card]) -> list[Reply]:
+    return [prompt.reply for prompt in prompts_of(cards)]
 
 
 @_visit

@@ -2,18 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from survey.questions.registry import KINDS
+from survey.respondent.word_entry import Word
 
 # Such as {minutes}, or with plural forms {minutes|# minute|# minutes}.
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\|[^{}]*)?\}")
-
-
-class Word(NamedTuple):
-    text: str
-    needs: str = ""
-    """The attribute of a study without which the word is never shown."""
-    stand_in: str = ""
-    """The word that takes its place in a study that has translated only that one."""
 
 
 WORDS_BY_PLACE = {
@@ -47,7 +41,11 @@ WORDS_BY_PLACE = {
         "page": Word("Page {page} of {pages}"),
         "practice": Word("Practice: these answers do not count.", "has_practice"),
         "picture": Word("Histogram {number} of {items}"),
-        "question": Word("How many clusters do you see?"),
+        **{
+            key: word._replace(needs=kind.key)
+            for kind in KINDS.values()
+            for key, word in kind.words.items()
+        },
         "skip": Word("Skip this one", "allow_skip"),
         "next": Word("Next"),
         "finish": Word("Finish"),

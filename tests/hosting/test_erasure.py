@@ -77,8 +77,8 @@ def filled(tmp_path_factory):
                 [number, *traces(number)],
             )
             rows.execute(
-                """INSERT INTO survey_answer (respondent_id, item_id, repeat, value, date)
-                   SELECT ?, id, 0, 2, ? FROM survey_item""",
+                """INSERT INTO survey_answer (respondent_id, question_id, item_id, repeat, value,
+                   date) SELECT ?, 1, id, 0, 2, ? FROM survey_item""",
                 [number, DAY if number == 1 else "2027-01-01"],
             )
             grown = [str([10.5] * 9), number - random.Random(number).randrange(10)]

@@ -8,7 +8,7 @@ from django.test import Client
 from survey.design import pictures
 from survey.models import Respondent
 from survey.respondent import saving, stopwatch
-from survey.respondent.questions import questions_on_page
+from survey.respondent.questions import cards_on_page, prompts_of
 from tests.support import code_on, form_of, pictures_in, take_part, text_of
 
 ITEM = '[[items]]\nname = "%s"\nfamily = "exponential"\nn = 20\n%s\n'
@@ -53,10 +53,10 @@ def start(study, cookie):
 
 def answer_pages(study, respondent, pages):
     for page in pages:
-        questions = questions_on_page(study, respondent, page)
-        for question in questions:
-            question.choice = "1"
-        saving.save_page(study, respondent, page, questions)
+        cards = cards_on_page(study, respondent, page)
+        for prompt in prompts_of(cards):
+            prompt.choice = "1"
+        saving.save_page(study, respondent, page, cards)
 
 
 def spread(export):

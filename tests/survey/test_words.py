@@ -9,6 +9,7 @@ from django.db import OperationalError
 from django.test import Client
 
 from survey.models import Study
+from survey.questions.registry import KINDS
 from survey.respondent import saving
 from survey.respondent.words import WORDS, say
 from survey.templatetags.wording import linked
@@ -30,6 +31,7 @@ def failing_requests():
 
 def test_every_word_can_be_set(make_study, client, monkeypatch):
     own = {key: f"ש{number}ש" for number, key in enumerate(WORDS)}
+    own = {key: own[key] for key in own if WORDS[key].needs not in KINDS.keys() - {"count"}}
     settings = re.sub(
         r"(?m)^(title|language|instr|question|options|consent|words).*", "", EVERYTHING
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -127,9 +127,8 @@ def _identity(shown: RatedItem | AttentionCheck) -> object:
 
 def _joined(some: Sequence[Columns]) -> Columns:
     names = [column.name for column in fields(some[0])]
-    return type(some[0])(
-        *(np.concatenate([getattr(each, name) for each in some]) for name in names)
-    )
+    columns: list[Any] = [np.concatenate([getattr(each, name) for each in some]) for name in names]
+    return type(some[0])(*columns)
 
 
 def _respondents(parts: Mapping[str, Dataset]) -> tuple[Respondents, dict[str, Ints]]:

@@ -1,17 +1,18 @@
 """Reading a study from the database into a dataset."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Ints
 from analysis.models import Preregistration
-from analysis.study.dataset import Answers, AttentionCheck, Dataset, Respondents
+from analysis.study.dataset import Answers, AttentionCheck, Background, Dataset, Respondents
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from analysis.study.stored.items import (
@@ -25,7 +26,8 @@ from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import with_waves
 from generator.progress import Progress, unwatched
 from survey import exclusion
-from survey.models import Answer, Item, Study
+from survey.models import Answer, Item, Question, Study
+from survey.questions.background import PREFIX
 from survey.respondent.dealing import page_count
 
 
@@ -43,7 +45,11 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
     checks = [each for each in study.shown_items.values() if each.role == Item.Role.CHECK]
     # Respondents first: whoever had finished by then has all answers in the later queries.
     respondent_keys, respondents = _respondents(study)
-    stored = study.answers.filter(item__in=list(items)) if position else study.answers
+    only = Q(item__in=list(items)) if position else Q()
+    keys = respondent_keys, [*items, *(check.pk for check in checks)]
+    others = [each for each in study.questions.all() if each.kind != "count"]
+    labels = {each: each.rules.labels(study, each) for each in others}
+    about_items = [each for each in others if each.rules.is_about_items]
     main = list(items.values())
     are_counts = study.answers_are_counts
     own = [each for each in own_picks(study, main) if each.ks and are_counts]
@@ -51,7 +57,7 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
         main,
         study.options,
         respondents,
-        _answers(stored, respondent_keys, [*items, *(check.pk for check in checks)]),
+        _answers(study.counts.filter(only), *keys),
         [AttentionCheck(check.name, check.expected or 0, check.picture_digest) for check in checks],
         {each.key: each.ks for each in own},
         study.simulated,
@@ -61,6 +67,18 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
         compared_methods(study),
         are_counts,
         notes=method_notes(study),
+        questions={each.kind: labels[each] for each in about_items},
+        others={
+            each.kind: _answers(
+                study.answers.filter(only, question=each), *keys, each.rules.has_marks
+            )
+            for each in about_items
+        },
+        background=[
+            _background(each, labels[each], respondent_keys)
+            for each in others
+            if each not in about_items
+        ],
     )
     if position or not Preregistration.objects.filter(study=study).exists():
         return dataset
@@ -82,9 +100,21 @@ def _respondents(study: Study) -> tuple[Ints, Respondents]:
     return columns.pop("pk"), Respondents(**columns)
 
 
-def _answers(stored: QuerySet[Answer], respondent_keys: Ints, item_keys: list[int]) -> Answers:
+def _background(question: Question, labels: list[str], respondent_keys: Ints) -> Background:
+    # Through the study's respondents, since no index leads from a question to its answers.
+    stored = question.study.answers.filter(question=question, item=None)
+    given = dict(stored.values_list("respondent", "value"))
+    chosen = np.array([given.get(key) or NO_ANSWER for key in respondent_keys.tolist()], np.intp)
+    return Background(question.name.removeprefix(PREFIX), question.text, labels, chosen)
+
+
+def _answers(
+    stored: QuerySet[Answer], respondent_keys: Ints, item_keys: list[int], with_marks: bool = False
+) -> Answers:
     # In two queries, since Django would convert a column of booleans row by row.
-    first, again = (_columns(stored.filter(repeat=each)) for each in (False, True))
+    (first, marks), (again, more_marks) = (
+        _columns(stored.filter(repeat=each), with_marks) for each in (False, True)
+    )
     respondent, item, value = np.concatenate([first, again]).T
     repeat = np.arange(len(value)) >= len(first)
     # This leaves out practice, and anyone who started since the respondents were read.
@@ -95,11 +125,18 @@ def _answers(stored: QuerySet[Answer], respondent_keys: Ints, item_keys: list[in
         by_key[np.searchsorted(item_keys, item[known], sorter=by_key)],
         value[known],
         repeat[known],
+        list(compress(marks + more_marks, known.tolist())) if with_marks else (),
     )
 
 
-def _columns(answers: QuerySet[Answer]) -> Ints:
-    """Returns a row for each answer: the respondent's key, the item's key and the value."""
-    rows = answers.values_list("respondent", "item", "value").iterator()
+def _columns(answers: QuerySet[Answer], with_marks: bool) -> tuple[Ints, list[list[float]]]:
+    """Returns a row for each answer, of the respondent's key, the item's key and the value."""
+    rows: Iterable[tuple[Any, ...]] = answers.values_list("respondent", "item", "value").iterator()
+    marks = []
+    if with_marks:
+        marked = list(answers.values_list("respondent", "item", "value", "marks"))
+        # An imported count can come without its marks.
+        rows = [(who, item, None if own is None else value) for who, item, value, own in marked]
+        marks = [own or [] for *_, own in marked]
     numbers = np.fromiter(chain.from_iterable(rows), np.float64)  # in which None becomes NaN
-    return np.nan_to_num(numbers, nan=NO_ANSWER).astype(np.intp).reshape(-1, 3)
+    return np.nan_to_num(numbers, nan=NO_ANSWER).astype(np.intp).reshape(-1, 3), marks

@@ -19,7 +19,7 @@ from analysis.study.result_options import Options
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.counting import is_counted
-from survey.models import Answer, Item, Respondent, Study
+from survey.models import Answer, Item, Question, Respondent, Study
 from survey.respondent.dealing import showings
 
 RESPONDENTS_AT_ONCE = 200
@@ -69,6 +69,10 @@ class PlainTables:
         yield from csv_lines(with_waves(self.study).order_by("label").values_list("label", *titles))
 
     @cached_property
+    def _counting(self) -> Question:
+        return self.study.questions.get(name=self.study.counting_kind)
+
+    @cached_property
     def _main_names(self) -> dict[int, str]:
         return dict(self._items().filter(role=Item.Role.MAIN).values_list("pk", "name"))
 
@@ -88,7 +92,9 @@ class PlainTables:
     def _answers(self, people: list[int], repeat: bool) -> dict[int, AnswerRows]:
         # As text, since making a date of each would take longer than all the rest.
         date = [Cast("date", CharField())] if self.with_times else []
-        answers = Answer.objects.filter(respondent__in=people, repeat=repeat)
+        answers = Answer.objects.filter(
+            respondent__in=people, repeat=repeat, question=self._counting
+        )
         if self.position is not None:
             answers = answers.filter(item__position=self.position)
         rows = answers.order_by("respondent").values_list("respondent", "item", "value", *date)

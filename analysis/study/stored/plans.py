@@ -20,8 +20,7 @@ from generator.progress import Progress, unwatched
 from survey import exclusion
 from survey.counting import who_counts
 from survey.models import Study
-from survey.models.studies import SECONDS_PER_ITEM
-from survey.simulation import simulated_answers
+from survey.viewing import view
 
 SIMULATED_RESPONDENTS, USUAL_RESPONDENTS = 60, 30
 LEAST_TIMED, MOST_TIMED = 3, 1000
@@ -83,8 +82,8 @@ def _planned(study: Study, own: Results) -> PlannedStudy:
 
 def _simulated(study: Study, own: Results) -> Ratings:
     """Returns simulated answers to every main item. They are not stored."""
-    shown = np.tile([item.position for item in own.items], (SIMULATED_RESPONDENTS, 1))
-    answers = simulated_answers(study, shown, np.random.default_rng(0))
+    shown = [[item.position for item in own.items]] * SIMULATED_RESPONDENTS
+    answers = view(study, shown, np.random.default_rng(0)).count.reshape(len(shown), -1)
     return Ratings.of_table(answers, len(study.options), own.dataset.samples)
 
 
@@ -93,6 +92,6 @@ def _pace(study: Study) -> tuple[float, int]:
     timed = study.respondents.filter(**who_counts()).exclude(seconds=[]).order_by("pk")
     found = (exclusion.pace(*each) for each in timed.values_list("seconds", "pages")[:MOST_TIMED])
     if len(paces := [each for each in found if each]) < LEAST_TIMED:
-        return SECONDS_PER_ITEM, 0
+        return study.seconds_per_item, 0
     # The median, as panels use it, since someone who leaves the page open spoils a mean.
     return median(paces), len(paces)
