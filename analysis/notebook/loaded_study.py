@@ -15,7 +15,7 @@ from analysis.study import method_runs
 from analysis.study.findings import findings, items_and_samples
 from analysis.study.method_names import checked_name
 from analysis.study.method_runs import Outputs
-from analysis.study.offered import offered, why_not_offered
+from analysis.study.offered import Offer
 from analysis.study.pooling.pool import pool, pooled_outputs
 from analysis.study.pooling.tables import DATASET_TABLES, stacked
 from analysis.study.preregistration.departures import departures
@@ -48,12 +48,12 @@ class LoadedStudy(Summarised):
     @property
     def tables(self) -> list[str]:
         """The names that `table` takes."""
-        return list(offered(TABLE_NAMES, self._methods, self._results.dataset.answers_are_counts))
+        return list(Offer.of(self._dataset, self._methods).among(TABLE_NAMES))
 
     def table(self, name: str) -> pd.DataFrame:
         """Returns one of the tables that `modesurvey export` writes, as a DataFrame."""
         if name not in self.tables:
-            cause = why_not_offered(name, self._methods, self._results.dataset.answers_are_counts)
+            cause = Offer.of(self._dataset, self._methods).why_not(name)
             cause = cause or f"choose from {', '.join(self.tables)}"
             raise InputError(f"There is no table {name!r} here: {cause}.")
         _warn(each.caveats[name] for each in self._sources.values() if name in each.caveats)

@@ -141,6 +141,8 @@ class Dataset:
     others: Mapping[str, Answers] = field(default_factory=dict)
     """The answers to those questions."""
     background: Sequence[Background] = ()
+    between: str = ""
+    """The factor of which each respondent met one level, if there is one."""
 
     @cached_property
     def samples(self) -> Ints:

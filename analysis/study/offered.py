@@ -1,29 +1,47 @@
-"""Which pages, tables and figures a study has, given the methods that it compares."""
+"""Which pages, tables and figures a study has, given its methods and what it asks and shows."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import TypeVar
 
 from analysis.methods.registry import PAPERS_METHODS
+from analysis.study.dataset import Dataset
 
 Part = TypeVar("Part")
 
 OF_ANY_METHOD = {"ranking", "differences", "confusion", "choices", "metrics"}
 OF_COUNTS = {"curves", "turning_points"}
 OF_CERTAIN_METHODS = {"threshold": ["sc_plus"], "robustness": PAPERS_METHODS}
+# The parts that only a study with a certain feature has, and what the others lack.
+OF_FEATURES = {
+    "levels": ({"levels", "level_differences"}, "it has one chart, and no factor set as between"),
+}
 
 
-def why_not_offered(name: str, methods: Collection[str], are_counts: bool = True) -> str:
-    """Returns the cause, or nothing if the study has the page, table or figure of this name."""
-    if name in OF_COUNTS and not are_counts:
-        return "its answers are not counts"
-    if (needed := OF_CERTAIN_METHODS.get(name)) and not any(key in methods for key in needed):
-        return f"it needs the method {' or '.join(needed)}"
-    return "it needs a method" if name in OF_ANY_METHOD and not methods else ""
+@dataclass(frozen=True)
+class Offer:
+    methods: Collection[str]
+    are_counts: bool
+    features: Collection[str]
+    """Keys of OF_FEATURES."""
 
+    @classmethod
+    def of(cls, dataset: Dataset, methods: Collection[str]) -> "Offer":
+        """Returns a dataset's. `stored.items.offer_of` has a study's, without reading answers."""
+        has = {"levels": dataset.between or len({item.chart for item in dataset.items}) > 1}
+        return cls(methods, dataset.answers_are_counts, [key for key in has if has[key]])
 
-def offered(
-    parts: Mapping[str, Part], methods: Collection[str], are_counts: bool = True
-) -> dict[str, Part]:
-    return {
-        name: part for name, part in parts.items() if not why_not_offered(name, methods, are_counts)
-    }
+    def why_not(self, name: str) -> str:
+        """Returns the cause, or nothing if the study has the page, table or figure of this name."""
+        for feature, (names, cause) in OF_FEATURES.items():
+            if name in names and feature not in self.features:
+                return cause
+        if name in OF_COUNTS and not self.are_counts:
+            return "its answers are not counts"
+        needed = OF_CERTAIN_METHODS.get(name)
+        if needed and not any(key in self.methods for key in needed):
+            return f"it needs the method {' or '.join(needed)}"
+        return "it needs a method" if name in OF_ANY_METHOD and not self.methods else ""
+
+    def among(self, parts: Mapping[str, Part]) -> dict[str, Part]:
+        return {name: part for name, part in parts.items() if not self.why_not(name)}

@@ -9,11 +9,10 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_plot
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.method_runs import PARTS, Analysis
-from analysis.study.offered import offered
 from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.stored.exports import TABLES, write_csv
-from analysis.study.stored.items import compared_methods, main_items, method_keys, rated_items
+from analysis.study.stored.items import compared_methods, main_items, offer_of, rated_items
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.pooled_studies import PooledStudies
@@ -42,7 +41,7 @@ def table_view(
     request: HttpRequest, study: Study, table: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if table not in offered(TABLES, method_keys(study), study.answers_are_counts):
+    if table not in offer_of(study).among(TABLES):
         raise Http404
     name = download_name(study, options := options_of(request), table, position) + ".csv"
     if table == "robustness" and not position:  # no other page has waited for its seeds
@@ -61,7 +60,7 @@ def table_view(
 
 def latex_view(request: HttpRequest, study: Study, table: str) -> HttpResponse:
     check_has_items(study)
-    if table not in offered(LATEX_TABLES, method_keys(study)):
+    if table not in offer_of(study).among(LATEX_TABLES):
         raise Http404
     name = download_name(study, options := options_of(request), table) + ".tex"
     content = cached_result(
@@ -74,7 +73,7 @@ def figure_view(
     request: HttpRequest, study: Study, figure: str, format: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if format not in FORMATS or not (position or figure in offered(FIGURES, method_keys(study))):
+    if format not in FORMATS or not (position or figure in offer_of(study).among(FIGURES)):
         raise Http404
     name = download_name(study, options := options_of(request), figure, position) + f".{format}"
 

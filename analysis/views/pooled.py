@@ -12,7 +12,6 @@ from django.urls import reverse
 
 from analysis.study.figures import FIGURES
 from analysis.study.latex import LATEX_TABLES
-from analysis.study.offered import offered
 from analysis.study.pooling.compatibility import check_count
 from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.exports import TABLES
@@ -78,7 +77,7 @@ def section_view(
 ) -> HttpResponse:
     if section not in SECTIONS:
         raise Http404
-    if section not in offered(SECTIONS, pooled.methods, pooled.answers_are_counts):
+    if section not in pooled.offer.among(SECTIONS):
         return redirect(pooled.dashboard_url + query(options_of(request)))
     if waiting := _waiting(request, pooled, SECTIONS[section].needs):
         return waiting
@@ -100,7 +99,7 @@ def table_view(
     request: HttpRequest, pooled: PooledStudies, table: str, position: int | None = None
 ) -> HttpResponse:
     items, options = pooled.results.items, pooled.results.options
-    if table not in offered(TABLES, pooled.methods, pooled.answers_are_counts) or position not in {
+    if table not in pooled.offer.among(TABLES) or position not in {
         None,
         *range(1, len(items) + 1),
     }:
@@ -120,7 +119,7 @@ def table_view(
 
 
 def latex_view(request: HttpRequest, pooled: PooledStudies, table: str) -> HttpResponse:
-    if table not in offered(LATEX_TABLES, pooled.methods):
+    if table not in pooled.offer.among(LATEX_TABLES):
         raise Http404
     name = download_name(pooled, pooled.results.options, table) + ".tex"
     return download(LATEX_TABLES[table](pooled.results), "application/x-tex", name)
@@ -129,7 +128,7 @@ def latex_view(request: HttpRequest, pooled: PooledStudies, table: str) -> HttpR
 def figure_view(
     request: HttpRequest, pooled: PooledStudies, figure: str, format: str
 ) -> HttpResponse:
-    if format not in FORMATS or figure not in offered(FIGURES, pooled.methods):
+    if format not in FORMATS or figure not in pooled.offer.among(FIGURES):
         raise Http404
     name = download_name(pooled, pooled.results.options, figure) + f".{format}"
     return figure_response(figure_file(FIGURES[figure].plot(pooled.results), format), format, name)
@@ -153,6 +152,6 @@ def _page(
     request: HttpRequest, pooled: PooledStudies, template: str, parts: Context
 ) -> HttpResponse:
     response = page(request, f"analysis/{template}", **parts)
-    own = navigation(request, pooled.methods, pooled.answers_are_counts) | {"study": pooled}
+    own = navigation(request, pooled.offer) | {"study": pooled}
     response.context_data = (response.context_data or {}) | own
     return response

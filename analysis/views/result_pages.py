@@ -11,12 +11,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from analysis.study import quality
-from analysis.study.offered import offered, why_not_offered
+from analysis.study.offered import Offer
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from analysis.study.sections import SECTIONS, Context, item_rows
 from analysis.study.stored.exports import TABLES
-from analysis.study.stored.items import method_keys
+from analysis.study.stored.items import offer_of
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
@@ -31,16 +31,16 @@ from survey.respondent import bursts
 def results_page(
     request: HttpRequest, study: Study, template: str, title: str, **context: object
 ) -> HttpResponse:
-    context |= navigation(request, method_keys(study), study.answers_are_counts)
+    context |= navigation(request, offer_of(study))
     return page(request, f"analysis/{template}", title, study, **context)
 
 
-def navigation(request: HttpRequest, methods: list[str], are_counts: bool) -> Context:
+def navigation(request: HttpRequest, offer: Offer) -> Context:
     return {
-        "sections": offered(SECTIONS, methods, are_counts).items(),
-        "tables": offered(TABLES, methods, are_counts).items(),
+        "sections": offer.among(SECTIONS).items(),
+        "tables": offer.among(TABLES).items(),
         "query": query(options_of(request)),
-        "has_methods": bool(methods),
+        "has_methods": bool(offer.methods),
     }
 
 
@@ -50,7 +50,7 @@ def study_view(request: HttpRequest, study: Study, section: str = "overview") ->
     if section not in SECTIONS:
         raise Http404
     # This may be a link from before the methods changed.
-    if why_not_offered(section, method_keys(study), study.answers_are_counts):
+    if offer_of(study).why_not(section):
         return redirect(study.dashboard_url + query(options_of(request)))
     return first_computed(request, study, SECTIONS[section].needs) or results_page(
         request,

@@ -22,7 +22,7 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.method_runs import SEEDS
-from analysis.study.offered import offered
+from analysis.study.offered import Offer
 from analysis.study.report.codebook import codebook
 from analysis.study.report.description import DESCRIPTION_FILE, description
 from analysis.study.report.paragraph import methods_paragraph
@@ -31,7 +31,7 @@ from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from analysis.study.sections import SECTIONS, Context
-from analysis.study.stored.items import method_keys
+from analysis.study.stored.items import offer_of
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
 from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
@@ -57,7 +57,7 @@ def write_package(
 ) -> None:
     """Writes the study's package, in which every file shows the same answers."""
     # Computing these stores them, which cannot be done within the snapshot.
-    sections = offered(SECTIONS, method_keys(study)).values()
+    sections = offer_of(study).among(SECTIONS).values()
     for part in sorted({part for section in sections for part in section.needs}):
         compute_missing(study, part, progress)
     with snapshot(), ZipFile(output, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
@@ -99,7 +99,7 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
 
 
 def _tables(study: Study, results: Results, progress: Progress) -> Files:
-    wanted = offered(RESULT_TABLES, results.ks, results.dataset.answers_are_counts)
+    wanted = _offer(results).among(RESULT_TABLES)
     tables = {
         name: csv_lines(list(RESULT_TABLES[name](results)))
         for name in watched(wanted, "Computing the tables", progress)
@@ -118,13 +118,13 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         lines = marked(lines, results.options.mark_of(name))
         [headers[name]] = csv.reader([header := next(lines)])
         yield f"tables/{name}.csv", chain([header], lines)
-    for name, latex in offered(LATEX_TABLES, results.ks).items():
+    for name, latex in _offer(results).among(LATEX_TABLES).items():
         yield f"tables/{name}.tex", latex(results)
     yield "codebook.md", codebook(results, headers)
 
 
 def _figures(results: Results, progress: Progress) -> Files:
-    for name in watched(offered(FIGURES, results.ks), "Drawing the figures", progress):
+    for name in watched(_offer(results).among(FIGURES), "Drawing the figures", progress):
         if plot := FIGURES[name].plot(results):
             for format in ("pdf", "png"):
                 yield f"figures/{name}.{format}", render(*plot, format)
@@ -145,6 +145,10 @@ def _figures(results: Results, progress: Progress) -> Files:
     )
 
 
+def _offer(results: Results) -> Offer:
+    return Offer.of(results.dataset, results.ks)
+
+
 def _versions(results: Results) -> dict[str, str]:
     own = {"modesurvey": settings.VERSION, "python": platform.python_version()}
     own |= {each.package: each.version for key, each in INSTALLED.items() if key in results.ks}
@@ -154,7 +158,7 @@ def _versions(results: Results) -> dict[str, str]:
 def _html(results: Results, shown: Context, progress: Progress) -> str:
     shown, chapters = shown | {"results": results, "report": True}, []
     for key, section in watched(
-        offered(SECTIONS, results.ks, results.dataset.answers_are_counts).items(),
+        _offer(results).among(SECTIONS).items(),
         "Writing the report",
         progress,
     ):

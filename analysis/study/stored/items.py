@@ -1,15 +1,15 @@
 """A study's stored items, and its own methods' picks for them, as a dataset holds them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
-from analysis.methods.registry import runnable
+from analysis.methods.registry import METHODS, runnable
 from analysis.models import OwnMethod
 from analysis.study.dataset import RatedItem
 from analysis.study.method_names import distinct_keys
-from analysis.study.offered import why_not_offered
+from analysis.study.offered import Offer
 from generator.errors import InputError
 from generator.stimuli import values_of
 from survey.models import Item, Study
@@ -53,9 +53,18 @@ def method_keys(study: Study) -> list[str]:
     return compared_methods(study) + distinct_keys(list(names) if study.answers_are_counts else [])
 
 
+def offer_of(study: Study) -> Offer:
+    charts = study.main_items.order_by().values("chart").distinct()
+    has = {"levels": charts.count() > 1}
+    return Offer(method_keys(study), study.answers_are_counts, [key for key in has if has[key]])
+
+
 def check_is_offered(study: Study, table: str) -> None:
-    if cause := why_not_offered(table, method_keys(study), study.answers_are_counts):
-        if not study.answers_are_counts:
+    offer = offer_of(study)
+    if cause := offer.why_not(table):
+        if not offer.are_counts and not replace(offer, are_counts=True, methods=METHODS).why_not(
+            table
+        ):
             cause = "its answers are not counts. If they are, set its answer_type to counts"
         raise InputError(f"{study} has no table {table}: {cause}.")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
 
+from analysis.study.offered import Offer
 from analysis.study.pooling.pool import pool, pooled_outputs
 from analysis.study.pooling.tables import DATASET_TABLES, stacked
 from analysis.study.result_options import Options
@@ -32,6 +33,7 @@ class PooledStudies:
         dataset = self.pool.dataset
         self.simulated, self.methods = dataset.simulated, [*dataset.methods, *dataset.own_methods]
         self.answers_are_counts = dataset.answers_are_counts
+        self.offer = Offer.of(dataset, self.methods)
         self.results = Results(
             dataset,
             options,
