@@ -1,6 +1,5 @@
 """Opening, closing and copying a study, and what may still change."""
 
-
 from django.db import transaction
 from django.dispatch import Signal
 

@@ -1,7 +1,7 @@
 """The numbers in all columns of a user's table, with an account of what was left out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,13 +70,20 @@ def read_matrix(body: Body, chosen: Sequence[int] = (), ignored: Sequence[int] =
         left_out["that only number the rows"] = list(map(title, counters))
     notes = body.notes_on(columns)
     notes += [f"Left out columns {why}: {listed(each, width)}." for why, each in left_out.items()]
+    values, rows, blanks = complete_rows(body, {at: numbers[at] for at in columns}, data)
+    return Matrix(values, columns, rows, len(data), notes + blanks)
 
-    values = np.column_stack([numbers[at] for at in columns])
+
+def complete_rows(
+    body: Body, numbers: Mapping[int, NDArray[np.float64]], data: range
+) -> tuple[NDArray[np.float64], NDArray[np.intp], list[str]]:
+    """Returns the rows that have all these columns, their places, and a note on any others."""
+    columns, values, notes = list(numbers), np.column_stack(list(numbers.values())), []
     blank = np.isnan(values)
     incomplete = blank.any(axis=1)
     if incomplete.any():
         counts = Counter(columns[at] for at in np.nonzero(blank)[1]).most_common()
-        where = listed(f"{title(column)} ({count:,})" for column, count in counts)
+        where = listed(f"{body.header.title(column)} ({count:,})" for column, count in counts)
         if incomplete.all():
             raise InputError(f"Every row has a blank. Leave out or fill some of: {where}.")
         lines = listed(body.lines[data[at]] for at in np.flatnonzero(incomplete))
@@ -84,8 +91,7 @@ def read_matrix(body: Body, chosen: Sequence[int] = (), ignored: Sequence[int] =
             f"Left out {incomplete.sum():,} of {len(values):,} rows for blanks in {where}. "
             f"Their lines: {lines}."
         )
-    rows = np.flatnonzero(~incomplete) + data.start
-    return Matrix(values[~incomplete], columns, rows, len(data), notes)
+    return values[~incomplete], np.flatnonzero(~incomplete) + data.start, notes
 
 
 def identifies(title: str, values: NDArray[np.float64]) -> bool:

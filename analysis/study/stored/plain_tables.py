@@ -41,11 +41,18 @@ class PlainTables:
     """Whether the responses have their dates, durations and marks of haste."""
 
     def stimuli(self) -> Iterator[str]:
-        yield "item,value\n"
-        items = list(self._items().only("study", "name", "data"))
+        """A study with scatter items has the column `y` too, and their x in `value`."""
+        has_points = self.study.items.filter(chart="scatter").exists()
+        yield "item,value,y\n" if has_points else "item,value\n"
+        items, end = list(self._items().only("study", "name", "chart", "data")), "," * has_points
         for item in watched(items, "Writing the values", self.progress):
-            name, values = csv_cells(item.name), struct.iter_unpack("<d", item.data)
-            yield "".join([f"{name},{value!r}\n" for [value] in values])
+            name = csv_cells(item.name)
+            if item.chart == "scatter":
+                points = struct.iter_unpack("<2d", item.data)
+                yield "".join([f"{name},{x!r},{y!r}\n" for x, y in points])
+            else:
+                values = struct.iter_unpack("<d", item.data)
+                yield "".join([f"{name},{value!r}{end}\n" for [value] in values])
 
     def responses(self, ratings: list[str] | None = None) -> Iterator[str]:
         """It also adds the lines of that table to `ratings`, which spares a second reading."""
