@@ -13,9 +13,10 @@ from generator.files.writing import safe_value
 
 
 def stimuli_table(results: Results) -> Rows:
-    yield ["item", "value"]
+    yield ["item", "value", *["y"] * any(item.is_scatter for item in results.items)]
     for item in results.items:
-        yield from ((item.name, value) for value in item.values.tolist())
+        rows = item.values.reshape(len(item.values), -1).tolist()
+        yield from ((item.name, *row) for row in rows)
 
 
 def ratings_table(results: Results) -> Rows:

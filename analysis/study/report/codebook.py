@@ -114,6 +114,7 @@ COLUMNS = {
     "dip_p": "Its p-value, which `sc_dip` reads. Rounding alone can make it small",
     "unrounded_dip_p": "The p-value with equal values spread over their rounding step",
     "value": "One value of the sample",
+    "stimuli.y": "For a scatter item, the y of the point whose x is `value`",
     "respondent": "A random label",
     "finished": "Whether the respondent finished",
     "source": "`collected`, `imported` or `simulated`",

@@ -21,7 +21,7 @@ TABLES = {
     "items": "Each item’s votes and majority, and the K of any method",
     "choices": "Each method’s pick and centres for each item",
     "metrics": "SC, NCD and NCDC for each item and K, with the dip test",
-    "stimuli": "The values behind the histograms",
+    "stimuli": "The values behind the pictures",
     "responses": "Every stored answer, counted or not",
     "ratings": "A row per counted respondent, a column per item",
     "respondents": "Everyone who started, with their wave",
