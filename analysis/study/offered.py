@@ -14,6 +14,7 @@ OF_COUNTS = {"curves", "turning_points"}
 OF_CERTAIN_METHODS = {"threshold": ["sc_plus"], "robustness": PAPERS_METHODS}
 # The parts that only a study with a certain feature has, and what the others lack.
 OF_FEATURES = {
+    "splits": ({"splits"}, "it does not ask for splits"),
     "levels": ({"levels", "level_differences"}, "it has one chart, and no factor set as between"),
 }
 
@@ -23,12 +24,13 @@ class Offer:
     methods: Collection[str]
     are_counts: bool
     features: Collection[str]
-    """Keys of OF_FEATURES."""
+    """Keys of OF_FEATURES. Each kind of question that is asked is one."""
 
     @classmethod
     def of(cls, dataset: Dataset, methods: Collection[str]) -> "Offer":
         """Returns a dataset's. `stored.items.offer_of` has a study's, without reading answers."""
         has = {"levels": dataset.between or len({item.chart for item in dataset.items}) > 1}
+        has |= dict.fromkeys(dataset.questions, True) | {"background": bool(dataset.background)}
         return cls(methods, dataset.answers_are_counts, [key for key in has if has[key]])
 
     def why_not(self, name: str) -> str:

@@ -8,6 +8,7 @@ from analysis.study.result_tables import parameter_columns
 from analysis.study.results import Results
 from analysis.study.stored.exports import TABLES
 from generator.files.writing import safe_value
+from survey.questions.registry import KINDS
 
 FILES = """# Codebook
 
@@ -122,6 +123,8 @@ COLUMNS = {
     "role": "`main`, `practice`, `check` or `repeat`; only `main` is analysed",
     "order": "The histogram's place in the respondent's sequence",
     "page": "Its page",
+    "splits.position": "The mark, in the item's units; blank for an answer of one group",
+    "splits.groups": "How many groups the respondent's marks on this item make",
     "wave": "The name of the import that the respondent came in",
     "pages_saved": "How many pages the respondent sent",
     "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
@@ -162,6 +165,8 @@ def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
 
 
 def _meaning(table: str, title: str) -> str:
+    if table == "responses" and title in KINDS:
+        return f"The answer to `{title}`: {KINDS[title].stored}"
     if votes := re.fullmatch(r"votes_(\d+)", title):
         return f"How many answered {votes[1]}"
     return COLUMNS.get(f"{table}.{title}") or COLUMNS.get(title) or ENDINGS[title.split("_")[-1]]

@@ -105,7 +105,7 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         for name in watched(wanted, "Computing the tables", progress)
     }
     # With a panel's own records, dates and durations could point to a person.
-    plain = PlainTables(study, results.options, progress=progress, with_times=False)
+    plain = PlainTables(study, results.options, progress=progress, is_private=False)
     ratings = [next(plain.ratings())]  # its header, to which the responses add the rest
     tables |= {
         "stimuli": plain.stimuli(),
@@ -113,6 +113,8 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         "ratings": iter(ratings),
         "respondents": plain.respondents(),
     }
+    if "splits" in study.kinds:
+        tables["splits"] = plain.splits()
     headers = {}
     for name, lines in tables.items():
         lines = marked(lines, results.options.mark_of(name))

@@ -4,6 +4,7 @@ from typing import TextIO
 
 from analysis.study.result_options import Options
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_lines, marked
+from generator.errors import InputError
 from generator.progress import Progress, unwatched
 from survey.database import snapshot
 from survey.models import Study
@@ -24,6 +25,7 @@ TABLES = {
     "stimuli": "The values behind the pictures",
     "responses": "Every stored answer, counted or not",
     "ratings": "A row per counted respondent, a column per item",
+    "splits": "Each mark that a counted respondent set between two groups",
     "respondents": "Everyone who started, with their wave",
 }
 
@@ -37,6 +39,8 @@ def write_csv(
     progress: Progress = unwatched,
 ) -> list[str]:
     """Writes one of TABLES for the study, or its item at `position`, and returns any notes."""
+    if table == "splits" and table not in study.kinds:
+        raise InputError(f"{study} has no table splits: it does not ask for them.")
     if table in PLAIN_TABLES:
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():

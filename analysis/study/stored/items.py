@@ -55,7 +55,7 @@ def method_keys(study: Study) -> list[str]:
 
 def offer_of(study: Study) -> Offer:
     charts = study.main_items.order_by().values("chart").distinct()
-    has = {"levels": charts.count() > 1}
+    has = {"levels": charts.count() > 1} | dict.fromkeys(study.kinds, True)
     return Offer(method_keys(study), study.answers_are_counts, [key for key in has if has[key]])
 
 

@@ -16,6 +16,7 @@ from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Cast, Coalesce
 
 from analysis.study.result_options import Options
+from analysis.study.stored.other_cells import OtherCells, other_cells
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.counting import is_counted
@@ -37,8 +38,8 @@ class PlainTables:
     position: int | None = None
     """If given, the tables hold only this item."""
     progress: Progress = unwatched
-    with_times: bool = True
-    """Whether the responses have their dates, durations and marks of haste."""
+    is_private: bool = True
+    """Whether the responses have their dates, durations, marks of haste and background."""
 
     def stimuli(self) -> Iterator[str]:
         """A study with scatter items has the column `y` too, and their x in `value`."""
@@ -56,19 +57,40 @@ class PlainTables:
 
     def responses(self, ratings: list[str] | None = None) -> Iterator[str]:
         """It also adds the lines of that table to `ratings`, which spares a second reading."""
-        date, times = ("date,", ",seconds,quick") if self.with_times else ("", "")
+        date, times = ("date,", ",seconds,quick") if self.is_private else ("", "")
+        times += "".join(f",{question.name}" for question in self._others)
         yield f"respondent,item,answer,{date}finished,source,excluded,role,order,page{times}\n"
         listed = self._items().values_list("pk", "position", "name", "role")
         items = {key: (position, csv_cells(name), role) for key, position, name, role in listed}
-        for person, first, again in self._people("Writing the responses"):
-            yield self._responses_of(person, (first, again), items)
-            if ratings is not None:
-                ratings.append(self._ratings_of(person, first))
+        for people in self._people("Writing the responses"):
+            first, again = (self._answers(people, repeat) for repeat in (False, True))
+            others = other_cells(self._others, people, self.position)
+            for person in people:
+                own = first.get(person.pk, []), again.get(person.pk, [])
+                yield self._responses_of(person, own, items, others)
+                if ratings is not None:
+                    ratings.append(self._ratings_of(person, own[0]))
 
     def ratings(self) -> Iterator[str]:
         yield csv_cells("respondent", *self._main_names.values()) + "\n"
-        for person, first, _ in self._people("Writing the ratings"):
-            yield self._ratings_of(person, first)
+        for people in self._people("Writing the ratings"):
+            first = self._answers(people, repeat=False)
+            yield "".join(self._ratings_of(each, first.get(each.pk, [])) for each in people)
+
+    def splits(self) -> Iterator[str]:
+        """An answer of one group has one row, without a position. A skipped item has none."""
+        yield "respondent,item,position,groups\n"
+        names = {key: csv_cells(name) for key, name in self._main_names.items()}
+        asked = Answer.objects.filter(question__kind="splits", repeat=False, marks__isnull=False)
+        for people in self._people("Writing the splits"):
+            labels = {each.pk: csv_cells(each.label) for each in people if self._counts(each)}
+            own = asked.filter(respondent__in=labels).order_by("respondent__label", "item")
+            yield "".join(
+                f"{labels[who]},{names[item]},{mark},{len(marks) + 1}\n"
+                for who, item, marks in own.values_list("respondent", "item", "marks")
+                if item in names
+                for mark in marks or [""]
+            )
 
     def respondents(self) -> Iterator[str]:
         titles = ("finished", "source", "excluded", "wave", "pages_saved")
@@ -80,6 +102,11 @@ class PlainTables:
         return self.study.questions.get(name=self.study.counting_kind)
 
     @cached_property
+    def _others(self) -> list[Question]:
+        asked = self.study.questions.exclude(kind="count")
+        return [each for each in asked if each.rules.is_about_items or self.is_private]
+
+    @cached_property
     def _main_names(self) -> dict[int, str]:
         return dict(self._items().filter(role=Item.Role.MAIN).values_list("pk", "name"))
 
@@ -87,18 +114,19 @@ class PlainTables:
         items = self.study.items.all()
         return items if self.position is None else items.filter(position=self.position)
 
-    def _people(self, stage: str) -> Iterator[tuple[Respondent, AnswerRows, AnswerRows]]:
-        """Yields the respondents by label, each with their first and their repeated answers."""
+    def _people(self, stage: str) -> Iterator[list[Respondent]]:
+        """Yields the respondents by label, some at a time."""
         keys = list(self.study.respondents.order_by("label").values_list("pk", flat=True))
         for start in watched(range(0, len(keys), RESPONDENTS_AT_ONCE), stage, self.progress):
             some = keys[start : start + RESPONDENTS_AT_ONCE]
-            first, again = (self._answers(some, repeat) for repeat in (False, True))
-            for person in Respondent.objects.filter(pk__in=some).order_by("label"):
-                yield person, first.get(person.pk, []), again.get(person.pk, [])
+            yield list(Respondent.objects.filter(pk__in=some).order_by("label"))
 
-    def _answers(self, people: list[int], repeat: bool) -> dict[int, AnswerRows]:
+    def _counts(self, person: Respondent) -> bool:
+        return is_counted(person, self.options.unfinished, self.options.excluded)
+
+    def _answers(self, people: list[Respondent], repeat: bool) -> dict[int, AnswerRows]:
         # As text, since making a date of each would take longer than all the rest.
-        date = [Cast("date", CharField())] if self.with_times else []
+        date = [Cast("date", CharField())] if self.is_private else []
         answers = Answer.objects.filter(
             respondent__in=people, repeat=repeat, question=self._counting
         )
@@ -109,9 +137,8 @@ class PlainTables:
 
     def _ratings_of(self, person: Respondent, first: AnswerRows) -> str:
         """Returns the person's line, or none if they do not count or met no main item."""
-        counts = is_counted(person, self.options.unfinished, self.options.excluded)
         given = {row[1]: row[2] for row in first}
-        if not counts or given.keys().isdisjoint(self._main_names):
+        if not self._counts(person) or given.keys().isdisjoint(self._main_names):
             return ""
         return csv_cells(person.label, *map(given.get, self._main_names)) + "\n"
 
@@ -120,6 +147,7 @@ class PlainTables:
         person: Respondent,
         answers: tuple[AnswerRows, AnswerRows],
         items: dict[int, tuple[int, str, str]],
+        others: OtherCells | None,
     ) -> str:
         """Returns the lines of a person's first and repeated answers, in the items' order."""
         label = csv_cells(person.label)
@@ -127,8 +155,8 @@ class PlainTables:
         seconds, quick = dict(enumerate(person.seconds, 1)), csv_cells(person.quick)
 
         def ending(order: int | str, page: int | str, spent: float | None) -> str:
-            times = f",{'' if spent is None else spent},{quick}" if self.with_times else ""
-            return f"{order},{page}{times}\n"
+            times = f",{'' if spent is None else spent},{quick}" if self.is_private else ""
+            return f"{order},{page}{times}"
 
         unplaced = ending("", "", None)  # imported respondents have no pages
         endings = {
@@ -139,10 +167,11 @@ class PlainTables:
         for repeat, rows in zip((False, True), answers, strict=True):
             for row in rows:
                 position, name, role = items[row[1]]
-                showing, date = (position, repeat), f"{row[3]}," if self.with_times else ""
+                showing, date = (position, repeat), f"{row[3]}," if self.is_private else ""
                 lines[showing] = (
                     f"{label},{name},{row[2] or ''},{date}{status},"
                     f"{'repeat' if repeat else role},{endings.get(showing, unplaced)}"
+                    f"{others(person.pk, row[1], repeat) if others else ''}\n"
                 )
         return "".join([lines[showing] for showing in sorted(lines)])
 
@@ -176,5 +205,6 @@ PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
     "stimuli": PlainTables.stimuli,
     "responses": PlainTables.responses,
     "ratings": PlainTables.ratings,
+    "splits": PlainTables.splits,
     "respondents": PlainTables.respondents,
 }
