@@ -5,16 +5,13 @@ A chart places its marks with `Frame.x` and `Frame.y`, and hands them to `Frame.
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 import numpy as np
-from matplotlib import get_data_path
-from matplotlib.font_manager import FontProperties
-from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike, NDArray
 
 from generator.colours import AXIS, INK
-from generator.ticks import ticks_between
+from generator.ticks import Ticks, ticks_between
 
 # Lengths are in twentieths of a point, so that whole numbers are exact enough.
 WIDTH, HEIGHT = 5184, 3456
@@ -23,15 +20,31 @@ FONT_SIZE = 200  # 13 px on a phone
 DIGIT_HEIGHT, LINE_HEIGHT = 152, 260
 TICK, STROKE = 70, 16
 
+ShownAxes = Literal["both", "x", "y", "none"]
+NO_TICKS = Ticks({}, "")
+
 
 @dataclass(frozen=True)
 class Frame:
-    """Axes that span these ranges, each from its low end to its high end. The y axis counts."""
+    """Axes that span these ranges, each from its low end to its high end."""
 
     x_range: tuple[float, float]
     y_range: tuple[float, float]
     y_digits: int
     """How many digits the labels of the y axis need room for."""
+    y_scale: Literal["count", "measure", "none"] = "count"
+    axes: ShownAxes = "both"
+    """A hidden axis keeps its room, so that nothing else in the picture changes."""
+    key: str = ""
+    """A text that helps to read the y axis."""
+
+    @classmethod
+    def measuring(
+        cls, x_range: tuple[float, float], y_range: tuple[float, float], axes: ShownAxes
+    ) -> "Frame":
+        """Return a frame whose y axis is not a count, with room for its labels."""
+        digits = max(map(len, ticks_between(*y_range, 4).labels.values()))
+        return cls(x_range, y_range, digits, "measure", axes)
 
     @property
     def left(self) -> int:
@@ -43,18 +56,37 @@ class Frame:
     def y(self, values: ArrayLike) -> NDArray[np.intp]:
         return _positions(values, self.y_range, BOTTOM, TOP)
 
+    def scale_within(self, width: float, height: float) -> float:
+        """Return the factor by which its lengths fit a plot of this size."""
+        return min(width / (RIGHT - self.left), height / (BOTTOM - TOP))
+
+    def y_ticks(self) -> Ticks:
+        if self.y_scale == "none":
+            return NO_TICKS
+        return ticks_between(*self.y_range, 4, whole=self.y_scale == "count")
+
     def around(self, marks: str) -> str:
         """Return the whole SVG, with the axes drawn over these SVG elements."""
-        across, up = ticks_between(*self.x_range, 5), ticks_between(*self.y_range, 4, whole=True)
+        has_x = self.axes in {"both", "x"}
+        has_y = self.axes in {"both", "y"} and self.y_scale != "none"
+        across = ticks_between(*self.x_range, 5) if has_x else NO_TICKS
+        up = self.y_ticks() if has_y else NO_TICKS
+        # The y axis's note stands under it, where no shape can reach.
+        key = " ".join(filter(None, [up.note and f"↑ {up.note}", self.key * has_y]))
+        spines = f"M{self.left} {TOP}V{BOTTOM}" if has_y else f"M{self.left} {BOTTOM}"
+        spines += f"H{RIGHT}" * has_x
         baseline, lines = BOTTOM + 2 * TICK + DIGIT_HEIGHT, ""
         texts = _text(across.note, RIGHT, baseline + LINE_HEIGHT, align=1)
+        texts += _text(key, 2 * TICK, baseline + LINE_HEIGHT, align=0)
         for x, label in zip(self.x(list(across.labels)), across.labels.values(), strict=True):
             lines += f"M{x} {BOTTOM}v{TICK}"
             texts += _text(label, x, baseline, align=0.5)
         for y, label in zip(self.y(list(up.labels)), up.labels.values(), strict=True):
             lines += f"M{self.left} {y}h-{TICK}"
             texts += _text(label, self.left - 2 * TICK, y + DIGIT_HEIGHT // 2, align=1)
-        used = sorted(set("".join([across.note, *across.labels.values(), *up.labels.values()])))
+        used = sorted(
+            set("".join([across.note, key, *across.labels.values(), *up.labels.values()]))
+        )
         glyphs = "".join(f'<path id="{ord(each)}" d="{_glyph(each).outline}"/>' for each in used)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH / 20}pt" '
@@ -62,7 +94,7 @@ class Frame:
             f'<path fill="#fff" d="M0 0H{WIDTH}V{HEIGHT}H0"/>{marks}'
             f'<g fill="none" stroke-width="{STROKE}"><path stroke="{INK}" d="{lines}"/>'
             f'<path stroke="{AXIS}" stroke-linecap="square" '
-            f'd="M{self.left} {TOP}V{BOTTOM}H{RIGHT}"/></g><g fill="{INK}">{texts}</g></svg>'
+            f'd="{spines}"/></g><g fill="{INK}">{texts}</g></svg>'
         )
 
 
@@ -92,8 +124,16 @@ class Glyph:
 @cache
 def _glyph(character: str) -> Glyph:
     """Return a character of DejaVu Sans as a path, which looks the same on every device."""
+    # Simulation and the methods read charts without drawing them, and need not wait for these.
+    from matplotlib import get_data_path
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.path import Path
+    from matplotlib.textpath import text_to_path
+
     font = FontProperties(fname=f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", size=FONT_SIZE)
     character = character.replace("-", "−")
+    if character == " ":
+        return Glyph("", FONT_SIZE / 3)
     vertices, codes = text_to_path.get_text_path(font, character)
     scale = FONT_SIZE / text_to_path.FONT_SCALE
     points = np.rint(np.multiply(vertices, [scale, -scale]))

@@ -17,11 +17,17 @@ class Histogram:
     edges: NDArray[np.float64]
 
 
-def bin_values(values: NDArray[np.float64], bins: int) -> Histogram:
-    """Return the counts in equal bins from the smallest value to the largest."""
+def check_magnitude(values: NDArray[np.float64]) -> None:
     if not (np.abs(values) <= MAX_MAGNITUDE).all():
         raise InputError(f"its values go beyond ±{MAX_MAGNITUDE:g}; use smaller parameters")
+
+
+def bin_values(
+    values: NDArray[np.float64], bins: int, span: tuple[float, float] | None = None
+) -> Histogram:
+    """Return the counts in equal bins across the span, or from the least value to the greatest."""
+    check_magnitude(values)
     try:
-        return Histogram(*np.histogram(values, bins))
+        return Histogram(*np.histogram(values, bins, span))
     except ValueError:
         raise InputError(f"its values lie too close together for {bins} bins") from None

@@ -5,7 +5,6 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.histogram import Histogram
 from generator.models import Stimulus
 
 STORED_FLOAT = "<f8"
@@ -16,12 +15,6 @@ def fill(stimulus: Stimulus, values: NDArray[np.float64], bins: int, picture: st
     stimulus.bins = bins
     stimulus.picture = picture
     stimulus.picture_digest = hashlib.sha256(picture.encode()).hexdigest()[:20]
-
-
-def bars_digest(histogram: Histogram, tallest: int) -> str:
-    """Return a digest of all that a picture is drawn from, so that the picture can be reused."""
-    drawn_from = histogram.counts.tobytes() + histogram.edges.tobytes() + str(tallest).encode()
-    return hashlib.sha256(drawn_from).hexdigest()
 
 
 def values_of(stimulus: Stimulus) -> NDArray[np.float64]:

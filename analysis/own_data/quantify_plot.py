@@ -11,10 +11,10 @@ from analysis.arrays import Floats
 from analysis.own_data.quantified_column import QuantifiedColumn
 from analysis.own_data.quantified_table import QuantifiedTable
 from analysis.study.item_figures import ACCENT
+from generator.charts.bars import BarChart
 from generator.drawing import render
 from generator.errors import InputError, counted
 from generator.histogram import Histogram, bin_values
-from generator.picture import draw_bars
 
 # A small histogram's room on the sheet, in inches.
 PANEL_WIDTH, PANEL_HEIGHT = 2.6, 2.0
@@ -79,7 +79,7 @@ def _draw_small(axes: Axes, result: QuantifiedColumn) -> None:
 
 
 def _draw_states(axes: Axes, result: QuantifiedColumn, histogram: Histogram) -> None:
-    draw_bars(axes, histogram, int(histogram.counts.max()))
+    BarChart().layout_of(histogram).draw(axes)
     for position in result.states.breaks:
         axes.axvline(position, color=ACCENT, linestyle="--", linewidth=1.5)
     if hidden := len(result.values) - histogram.counts.sum():

@@ -9,10 +9,10 @@ from analysis.methods.registry import METHODS
 from analysis.methods.states import States
 from analysis.study.dataset import RatedItem
 from analysis.study.method_runs import Analysis
+from generator.charts.chart import HEADROOM, SIDE_MARGIN
 from generator.colours import BARS, INK
 from generator.drawing import Plot
 from generator.histogram import bin_values
-from generator.picture import HEADROOM, SIDE_MARGIN
 from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
 from generator.ticks import Ticks, ticks_between
 

@@ -51,7 +51,8 @@ class Change:
         # Made before the transaction, which holds up respondents.
         items = None
         if self.makes_items:
-            known = dict(self.study.items.values_list("bars_digest", "picture"))
+            stored = self.study.items.values_list("bars_digest", "picture", "axis")
+            known = {digest: (svg, axis) for digest, svg, axis in stored}
             items = make_items(self.design, known, progress)
         toml, effects = study_file.as_toml(self.design.content), ""
         with transaction.atomic():

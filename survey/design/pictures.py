@@ -1,45 +1,66 @@
 """From a checked design to its items, each with its picture."""
 
-from collections.abc import Mapping
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from generator import stimuli
-from generator.picture import picture
+from generator.charts.layout import Layout
 from generator.progress import Progress, watched
 from survey.design.validation import CheckedDesign
 from survey.models import Item
 from survey.respondent.dealing import in_pages
 
+Picture = tuple[str, dict[str, float]]
+"""SVG, and where its axis lies."""
 
-def make_items(design: CheckedDesign, known: Mapping[str, str], progress: Progress) -> list[Item]:
+
+def make_items(
+    design: CheckedDesign, known: Mapping[str, Picture], progress: Progress
+) -> list[Item]:
     """Returns them unsaved. `known` has pictures by their `bars_digest`, which are used again."""
     items: list[Item] = []
-    each_drawn = watched(design.items, "Drawing the histograms", progress)
-    for drawn, tallest in zip(each_drawn, _heights(design), strict=True):
-        settings, digest = drawn.recipe.settings, stimuli.bars_digest(drawn.histogram, tallest)
-        item = Item(name=drawn.recipe.name, position=len(items) + 1, bars_digest=digest)
+    heights = _shared_heights(design)
+    for at, drawn in enumerate(watched(design.items, "Drawing the pictures", progress)):
+        settings, chart = drawn.recipe.settings, drawn.recipe.chart
+        layout = chart.layout(drawn.values, heights[at]) if at in heights else drawn.layout
+        item = Item(name=drawn.recipe.name, position=at + 1, chart=chart.name, look=chart.look())
         item.role, item.expected = settings.role, settings.expected
         item.tags, item.question = settings.tags, settings.question
         source = {"source": settings.source} if settings.source else {}
         item.recipe = {"family": settings.family, **drawn.recipe.family.parameters(), **source}
-        svg = known.get(digest) or picture(drawn.histogram, tallest)
-        stimuli.fill(item, drawn.values, settings.bins, svg)
+        svg, item.axis = (layout.digest and known.get(layout.digest)) or picture(layout)
+        item.bars_digest = layout.digest or hashlib.sha256(svg.encode()).hexdigest()
+        stimuli.fill(item, drawn.values, getattr(chart, "bins", 0), svg)
         items.append(item)
     return items
 
 
-def _heights(design: CheckedDesign) -> list[int]:
-    """Returns, for each item, the tallest bar that its y axis must hold."""
+def picture(layout: Layout) -> Picture:
+    return layout.svg(), layout.axis()
+
+
+def _shared_heights(design: CheckedDesign) -> dict[int, float]:
+    """Returns, by an item's index, the height that its y axis must hold for the sake of others.
+
+    Only items of one chart share, since a count and a density have no common scale.
+    """
+    shared: dict[int, float] = {}
+    for together in _seen_together(design) if design.settings.share_y_axis else []:
+        by_chart: dict[str, dict[int, float]] = defaultdict(dict)
+        for at in together:
+            chart, height = design.items[at].recipe.chart, design.items[at].layout.height
+            if height and "y_range" not in chart.look():
+                by_chart[chart.name][at] = height
+        for heights in by_chart.values():
+            shared |= dict.fromkeys(heights, max(heights.values()))
+    return shared
+
+
+def _seen_together(design: CheckedDesign) -> Iterable[Iterable[int]]:
     settings = design.settings
-    heights = [int(each.histogram.counts.max()) for each in design.items]
-    if not settings.share_y_axis:
-        return heights
     if settings.order == "random" or settings.items_per_respondent or settings.repeats:
-        return [max(heights, default=0)] * len(heights)  # any two may meet on a page
-    roles = [each.recipe.settings.role for each in design.items]
-    for is_practice in (True, False):
-        part = [i for i, role in enumerate(roles) if (role == "practice") == is_practice]
-        for page in in_pages(part, settings.items_per_page):
-            tallest = max(heights[index] for index in page)
-            for index in page:
-                heights[index] = tallest
-    return heights
+        return [range(len(design.items))]  # any two may meet on a page
+    practice = [each.recipe.settings.role == "practice" for each in design.items]
+    parts = ([at for at, own in enumerate(practice) if own == part] for part in (True, False))
+    return [page for part in parts for page in in_pages(part, settings.items_per_page)]

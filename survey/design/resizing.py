@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from generator.charts import chart_keys
 from generator.errors import InputError, counted, listed
 from generator.families import FAMILIES
 from survey import lifecycle
@@ -71,8 +72,8 @@ def _main_count(entries: list[Entry]) -> int:
 
 
 def _can_grow(entry: Entry) -> bool:
-    # A first replicate would give each bin count other values, and so spoil that comparison.
-    shares_values = "bins" in entry.get("grid", {}) and "replicates" not in entry
+    # A first replicate would give each picture other values, and so spoil that comparison.
+    shares_values = entry.get("grid", {}).keys() & chart_keys() and "replicates" not in entry
     return (
         _is_main(entry) and "seed" in FAMILIES[family_of(entry)].model_fields and not shares_values
     )

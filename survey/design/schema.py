@@ -19,7 +19,6 @@ from pydantic import (
 from generator.errors import listed
 from generator.families import FAMILIES
 from generator.files.cells import name_key
-from generator.histogram import DEFAULT_BINS
 from survey.design.questions import Asking
 from survey.design.texts import LINK, ONE_LINE, PRINTABLE, STRICT, Label, matching
 from survey.models import MAX_STARTS
@@ -226,13 +225,12 @@ Words = create_model("Words", __config__=STRICT, **_word_fields)
 
 
 class ItemSettings(BaseModel):
-    """The keys that every item has. Any other is a parameter of its family, or its grid."""
+    """The keys that every item has. Any other belongs to its family, its chart or its grid."""
 
     model_config = STRICT
 
     name: Label = Field(description="Respondents never see it.")
     family: str
-    bins: int = Field(default=DEFAULT_BINS, ge=1, le=500)
     replicates: int | None = Field(
         default=None,
         ge=1,

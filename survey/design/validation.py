@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from generator.charts import chart_keys
+from generator.charts.chart import Chart
+from generator.charts.layout import Layout
 from generator.errors import InputError
 from generator.families import FAMILIES, Family, OwnValues, Values
 from generator.files.cells import name_key
-from generator.histogram import Histogram, bin_values
 from survey.design import grids
+from survey.design.chart_choice import chosen_chart
 from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
@@ -27,13 +30,14 @@ class Recipe:
     name: str
     settings: ItemSettings
     family: Family
+    chart: Chart
 
 
 @dataclass(frozen=True)
 class DrawnItem:
     recipe: Recipe
     values: Values
-    histogram: Histogram
+    layout: Layout
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,10 @@ def _grid(entry: Entry, place: str, problems: list[Problem]) -> dict[str, list[A
         problems.append(Problem(place, "grid", "write it as a table: { seed = [1, 2, 3] }"))
         return {}
     for key, values in grid.items():
-        if key == "values" or (key in ITEM_KEYS and key != "bins"):
-            fix = "cannot be in a grid; only bins and the family's parameters can"
+        if key == "values" or key in ITEM_KEYS:
+            fix = (
+                "cannot be in a grid; only the chart, its settings and the family's parameters can"
+            )
         elif not isinstance(values, list) or not values:
             fix = "in a grid, give a list of the values to try"
         elif key in entry:
@@ -125,17 +131,19 @@ def _expand(
         fix = "this family has no noise, so they would all be the same; remove it"
         problems.append(Problem(place, "replicates", fix))
         return
+    other_keys = [*ITEM_KEYS, *chart_keys()]
     cells = product(grids.combinations(grid), grids.replicates(entry))
     for name, (combination, replicate) in zip(names, cells, strict=True):
         keys = entry | combination
         own = {key: keys[key] for key in keys.keys() & ItemSettings.model_fields}
-        rest = {key: value for key, value in keys.items() if key not in ITEM_KEYS}
+        rest = {key: value for key, value in keys.items() if key not in other_keys}
         settings = validate(ItemSettings, own, place, problems, ["grid"])
-        parameters = validate(family, rest, place, problems, ITEM_KEYS) if family else None
-        if settings and parameters:
+        parameters = validate(family, rest, place, problems, other_keys) if family else None
+        chart = chosen_chart(keys, family, place, problems)
+        if settings and parameters and chart:
             if settings.replicates:
-                parameters = grids.with_own_seed(parameters, settings.bins, replicate)
-            yield Recipe(place, name, settings, parameters)
+                parameters = grids.with_own_seed(parameters, chart, replicate)
+            yield Recipe(place, name, settings, parameters, chart)
 
 
 def _doubled_names(recipes: list[Recipe]) -> Iterator[Problem]:
@@ -179,6 +187,6 @@ def _drawn(recipes: list[Recipe], problems: list[Problem]) -> Iterator[DrawnItem
     for recipe in recipes:
         values = recipe.family.sample()
         try:
-            yield DrawnItem(recipe, values, bin_values(values, recipe.settings.bins))
+            yield DrawnItem(recipe, values, recipe.chart.layout(values))
         except InputError as error:
             problems.append(Problem(recipe.place, "", str(error)))

@@ -15,7 +15,6 @@ from django.views.decorators.http import require_POST
 
 from generator.errors import InputError, counted
 from generator.families import FAMILIES
-from generator.picture import picture
 from survey.design import grids
 from survey.design.grids import Entry
 from survey.design.problems import item_place
@@ -98,10 +97,7 @@ def _index_of(editor: Editor, wanted: str | None) -> int | None:
 def _samples(entry: Entry, highest_option: int) -> dict[str, Any]:
     """Returns pictures of the entry's first items. Nothing is stored."""
     items = check({"title": NAME, "highest_option": highest_option, "items": [entry]}, NAME).items
-    samples = [
-        (each.recipe.name, picture(each.histogram, int(each.histogram.counts.max())).encode())
-        for each in items[:MOST_SAMPLES]
-    ]
+    samples = [(each.recipe.name, each.layout.svg().encode()) for each in items[:MOST_SAMPLES]]
     return {
         "samples": [(name, b64encode(svg).decode()) for name, svg in samples],
         "size": len(items),

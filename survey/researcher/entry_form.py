@@ -8,7 +8,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from generator.errors import InputError
+from generator.charts import charts_for
+from generator.errors import InputError, listed
 from generator.families import FAMILIES
 from generator.files.numbers import decimal_mark, parse_numbers
 from survey.design.grids import Entry
@@ -104,20 +105,34 @@ class ValuesField(forms.CharField):
         return [number for number in numbers if not math.isnan(number)] or None
 
 
+def _chart_schemas(columns: int) -> dict[str, Schema]:
+    """Returns the schemas of the choice of a chart, and of the settings that any choice has."""
+    charts = {name: schemas_of(chart) for name, chart in charts_for(columns).items()}
+    settings = {key: schema for own in charts.values() for key, schema in own.items()}
+    having = {key: [name for name in charts if key in charts[name]] for key in settings}
+    schemas: dict[str, Schema] = {"chart": {"enum": list(charts), "default": next(iter(charts))}}
+    for key in sorted(settings, key=lambda key: len(having[key])):
+        only = f"For {listed(having[key])}. " * (len(having[key]) < len(charts))
+        schemas[key] = settings[key] | {"description": only + settings[key].get("description", "")}
+    return schemas
+
+
 class EntryForm(MergingForm):
     def __init__(self, data: Any, entry: Entry, is_new: bool, frozen: str) -> None:
         self.family, self.opened = family_of(entry), entry
         self.grid: dict[str, list[Any]] = entry.get("grid", {})
         parameters, last = schemas_of(FAMILIES[self.family]), FAMILIES[self.family].last_keys
         own = [key for key in parameters if key not in last]
-        self.varying = {*parameters, "bins"} - {"values"}
-        groups = {"Values": ["name", *own, *last, "bins"], "In the study": ABOUT}
+        drawing = _chart_schemas(FAMILIES[self.family].dimensions)
+        self.varying = {*parameters, *drawing} - {"values"}
+        groups = {"Values": ["name", *own, *last], "Chart": list(drawing), "In the study": ABOUT}
         groups["Values"] += ["replicates"] * ("seed" in parameters)
-        schemas = schemas_of(ItemSettings) | parameters
+        schemas = schemas_of(ItemSettings) | parameters | drawing
         initial = {key: value for key, value in entry.items() if key not in self.varying}
         for key in self.varying:
             usual = schemas[key].get("default", schemas[key].get("examples", [""])[0])
-            initial[key] = self.grid.get(key, [entry.get(key, usual)])
+            given = entry.get(key, usual)
+            initial[key] = self.grid.get(key, [] if given is None else [given])
         correctable = [] if is_new else ["question"]
         super().__init__(
             data, schemas, groups, initial, lambda key: "" if key in correctable else frozen, is_new
@@ -135,7 +150,9 @@ class EntryForm(MergingForm):
         if key not in self.varying:
             return super().make_field(key, schema)
         if "enum" in schema:
-            options["help_text"] = f"From: {', '.join(schema['enum'])}."
+            options["help_text"] = (
+                f"{options['help_text']} From: {', '.join(schema['enum'])}.".strip()
+            )
         depth = 0
         while schema.get("type") == "array":
             depth, schema = depth + 1, schema["items"]

@@ -6,12 +6,16 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from generator.charts.bars import BarChart
 from generator.frame import Frame
 from generator.histogram import bin_values
-from generator.picture import draw_bars, picture
 from generator.ticks import ticks_between
 
 HISTOGRAM = bin_values(np.array([0, 0, 0, 0, 1.5, 3, 3]), 3)
+
+
+def picture(histogram, tallest):
+    return BarChart().layout_of(histogram, tallest).svg()
 
 
 def test_the_outline_has_the_bars_heights():
@@ -52,7 +56,7 @@ def test_extreme_values_still_show_their_bar(values):
 def test_ticks_are_those_of_matplotlib():
     differing = 0
     random, axes = np.random.default_rng(0), Figure().add_subplot()
-    draw_bars(axes, HISTOGRAM, 4)
+    BarChart().layout_of(HISTOGRAM).draw(axes)
     axes.ticklabel_format(scilimits=(-4, 6))
     for _ in range(500):
         width = 10 ** random.uniform(-9, 9)

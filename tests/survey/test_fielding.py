@@ -19,7 +19,7 @@ def many(make_study, monkeypatch):
     """A study of that many items, with stand-ins for pictures."""
 
     def make(count, settings):
-        monkeypatch.setattr(pictures, "picture", lambda histogram, _: str(histogram.edges))
+        monkeypatch.setattr(pictures, "picture", lambda layout: (str(layout.shape.xs), {}))
         grid = f"grid = {{ seed = {list(range(count))} }}"
         return make_study(settings, '\ntitle = "t"\n' + ITEM % ("i", grid))
 

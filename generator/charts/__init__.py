@@ -1,0 +1,33 @@
+"""The charts that an item can be drawn as. Study files, forms and figures follow from CHARTS."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from generator.charts.bars import BarChart
+from generator.charts.chart import Chart
+from generator.charts.density import DensityChart
+from generator.charts.dots import DotChart
+from generator.charts.strip import StripChart
+from generator.errors import InputError
+
+# The first that takes an item's number of columns is its default.
+CHARTS: dict[str, type[Chart]] = {
+    each.name: each for each in (BarChart, DensityChart, StripChart, DotChart)
+}
+
+
+def charts_for(columns: int) -> dict[str, type[Chart]]:
+    return {name: chart for name, chart in CHARTS.items() if chart.columns == columns}
+
+
+def chart_keys() -> list[str]:
+    """Return "chart", and the settings that any chart has."""
+    keys = (key for chart in CHARTS.values() for key in chart.model_fields)
+    return ["chart", *dict.fromkeys(keys)]
+
+
+def stored_chart(name: str, bins: int, look: Mapping[str, Any]) -> Chart:
+    """Return the chart of an item that has these fields."""
+    if name not in CHARTS:
+        raise InputError(f"This version knows no chart {name[:40]!r}.")
+    return CHARTS[name].model_validate({**look, "bins": bins} if bins else look)
