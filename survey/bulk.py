@@ -50,6 +50,7 @@ class Person:
     pages_saved: int = 0
     replies: dict[Asking, Reply] = field(default_factory=dict)
     """The answers to all questions but `count`."""
+    level: str = ""
 
     def add(self, asking: Asking, reply: Reply, counting_kind: str) -> None:
         name, position, repeat = asking
@@ -128,6 +129,7 @@ def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Prog
                     saves=0,
                     label=SIMULATED_PREFIX * simulated + random_label(),
                     source=source,
+                    level=person.level,
                     pages=person.pages,
                     pages_saved=person.pages_saved,
                     finished=person.finished,

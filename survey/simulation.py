@@ -13,7 +13,8 @@ from generator.progress import Finish, Progress, unwatched, watched
 from survey import bulk, exclusion
 from survey.models import Study
 from survey.respondent import balance
-from survey.respondent.dealing import Pages, deal, deck_of, showings
+from survey.respondent.dealing import Pages, deal, next_level, page_count, showings
+from survey.respondent.decks import decks_of
 from survey.viewing import view
 
 
@@ -47,15 +48,16 @@ def _people(
     # A second run adds new respondents, not copies of the first run's.
     earlier = study.respondents.count()
     visits = list(_visits(study, respondents, dropout, Random(f"{seed} {earlier}"), progress))
-    shown = [list(chain(*pages)) for pages, _ in visits]
+    shown = [list(chain(*pages)) for _, pages, _ in visits]
     viewing = view(study, shown, np.random.default_rng([seed, earlier]))
     replies = {
         each: iter(each.rules.simulate(viewing, each.rules.labels(study, each)))
         for each in study.questions.all()
     }
     checks, counting, people = exclusion.checks_of(study), study.counting_kind, []
-    for pages, saved in visits:
+    for level, pages, saved in visits:
         person = bulk.Person({}, finished=saved == len(pages), pages=pages, pages_saved=saved)
+        person.level = level
         places = [(at, repeat, page <= saved) for _, page, at, repeat in showings(pages)]
         for question, given in replies.items():
             own = places if question.rules.is_about_items else [(0, False, person.finished)]
@@ -69,20 +71,23 @@ def _people(
 
 def _visits(
     study: Study, count: int, dropout: float, random: Random, progress: Progress
-) -> Iterator[tuple[Pages, int]]:
-    """Yields each one's pages and how many are saved. They come in turn, as `balance` expects."""
-    deck, load = deck_of(study), balance.count_finished(study)
+) -> Iterator[tuple[str, Pages, int]]:
+    """Yields each one's level, pages and how many are saved. They come one after the other."""
+    decks, load = decks_of(study), balance.Load(balance.count_finished(study))
     leaving = set(random.sample(range(count), round(count * dropout)))
-    under_way: deque[Counter[int]] = deque([Counter()])
+    far = balance.far(study, page_count(study))
+    # What those who left hold, since each of the latest overtakers started.
+    held: deque[balance.Tally] = deque([Counter()])
     for arrival in watched(range(count), "Dealing the items", progress):
-        pages = deal(study, deck, load, random)
-        yield pages, random.randrange(len(pages)) if arrival in leaving else len(pages)
-        if not study.items_per_respondent:
+        level = next_level(decks, load, random)
+        pages = deal(study, decks[level], load, random)
+        saved = random.randrange(len(pages)) if arrival in leaving else len(pages)
+        yield level, pages, saved
+        if not study.is_balanced:
             continue
-        load.update(dealt := set(chain(*pages)))
-        if arrival in leaving:
-            under_way[-1].update(dealt)
-        else:
-            under_way.append(Counter())
-            if len(under_way) > balance.OVERTAKERS:
-                load.subtract(under_way.popleft())
+        if saved >= min(far, len(pages)):
+            held.append(Counter())
+            if len(held) > balance.OVERTAKERS:
+                load.under_way.subtract(held.popleft())
+        for tally in [held[-1], load.under_way] if arrival in leaving else [load.finished]:
+            tally.update(balance.covered(study, level, pages))

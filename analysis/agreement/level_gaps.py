@@ -5,6 +5,7 @@ have in common cancels, and what they do not adds up.
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -73,7 +74,7 @@ def gaps(first: Figures, second: Figures, both: Ratings, tail: float) -> list[Ga
     values = np.array([(a.value, b.value) for a, b in pairs], np.float64).reshape(-1, 2) @ [1, -1]
     limits, samples, raters = np.zeros((len(pairs), 2, 2)), 0, 0
     if first.jackknife and second.jackknife:
-        own = first.jackknife.ratings, second.jackknife.ratings
+        own = _ratings_of(first.jackknife), _ratings_of(second.jackknife)
         samples, raters = min(each.samples for each in own), min(each.raters for each in own)
         is_first = np.isin(both.item_ids, own[0].item_ids)
         paired = less(first.jackknife, second.jackknife, both, is_first)
@@ -99,7 +100,7 @@ def less(first: Jackknife, second: Jackknife, both: Ratings, is_first: Bools) ->
     by_sample, by_answer = np.zeros((both.samples, *shape)), np.zeros((both.counts.size, *shape))
     for sign, part, items in (1, first, is_first), (-1, second, ~is_first):
         sample_in_both = np.empty(part.ratings.samples, np.intp)
-        sample_in_both[part.ratings.sample] = both.sample[items]
+        sample_in_both[_ratings_of(part).sample] = both.sample[items]
         np.add.at(by_sample, sample_in_both, sign * part.by_sample)
         if part.by_answer is not None:
             by_answer[np.repeat(items, both.categories)] = sign * part.by_answer
@@ -111,3 +112,7 @@ def covariance(first: Jackknife, second: Jackknife, both: Ratings, is_first: Boo
     """Return that of the two's figures, through the samples and raters that they share."""
     of_sum = less(first, second.derived(np.negative), both, is_first).error
     return np.asarray((of_sum**2 - less(first, second, both, is_first).error ** 2) / 4)
+
+
+def _ratings_of(jackknife: Jackknife) -> Ratings:
+    return cast(Ratings, jackknife.ratings)  # all of these come from `Jackknife.of`

@@ -45,6 +45,7 @@ class Respondent(models.Model):
     withdrawal_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
     imported_in = models.ForeignKey(Import, models.CASCADE, null=True, related_name="respondents")
     pages = models.JSONField(default=list, help_text="For each page, its items' positions.")
+    level = models.TextField(default="", help_text="Of the study's `between`, if it has one.")
     pages_saved = models.PositiveIntegerField(default=0)
     saves = models.PositiveIntegerField(db_default=0, help_text="See survey.cache.")
     seconds = models.JSONField(default=list, help_text="For each saved page, if recorded.")
@@ -54,10 +55,21 @@ class Respondent(models.Model):
     excluded = models.CharField(max_length=60, default="", help_text="Reasons; see exclusion.")
 
     class Meta:
-        indexes = [models.Index(fields=["study", "finished"], name="finished_by_study")]
+        indexes = [
+            models.Index(fields=["study", "finished"], name="finished_by_study"),
+            models.Index(
+                fields=["study", "seen_with"],
+                condition=models.Q(seen_with__isnull=False),
+                name="under_way_by_study",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def shown_count(self) -> int:
+        return sum(map(len, self.pages))
 
 
 class Answer(models.Model):

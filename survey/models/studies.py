@@ -69,9 +69,12 @@ class Study(models.Model):
     allow_skip = models.BooleanField()
     item_count = models.PositiveIntegerField(help_text="Without practice items and checks.")
     shown_count = models.PositiveIntegerField(default=0, help_text="Histograms per respondent.")
+    fewest_shown = models.PositiveIntegerField(null=True, help_text="If a level has fewer.")
     items_per_page = models.PositiveSmallIntegerField()
     order = models.CharField(max_length=10, default="fixed")
     items_per_respondent = models.PositiveIntegerField(null=True)
+    between = models.CharField(max_length=60, default="", help_text="A factor; see Item.level.")
+    each_sample_once = models.BooleanField(default=False)
     repeats = models.PositiveIntegerField(default=0)
     record_seconds = models.BooleanField(default=False)
     max_failed_checks = models.PositiveIntegerField(default=0)
@@ -103,21 +106,24 @@ class Study(models.Model):
         """Returns the respondents' link, at the public address if one is set, else at `origin`."""
         return (settings.PUBLIC_URL or origin) + self.get_absolute_url()
 
-    def say(self, key: str, **numbers: int) -> str:
+    def say(self, key: str, shown: int = 0, **numbers: int) -> str:
+        """Returns a word, for a respondent who is `shown` so many items, or else for anyone."""
         stand_in = WORDS[key].stand_in
         if stand_in and not self.is_english and not is_own(self.words, key):
             key = stand_in if is_own(self.words, stand_in) else key
         words = self.english if key in self.english and not is_own(self.words, key) else self.words
-        return say(words, key, items=self.shown_count, minutes=self.minutes, **numbers)
+        most = shown or self.shown_count
+        items = shown or self.fewest_shown or most, most
+        minutes = self.minutes_for(items[0]), self.minutes_for(most)
+        return say(words, key, items=items, minutes=minutes, **numbers)
 
     @property
     def seconds_per_item(self) -> int:
         return sum(KINDS[kind].seconds for kind in self.kinds if KINDS[kind].is_about_items)
 
-    @property
-    def minutes(self) -> int:
+    def minutes_for(self, shown: int) -> int:
         once = sum(KINDS[kind].seconds for kind in self.kinds if not KINDS[kind].is_about_items)
-        return math.ceil((self.shown_count * self.seconds_per_item + once) / 60)
+        return math.ceil((shown * self.seconds_per_item + once) / 60)
 
     @property
     def words_in_use(self) -> list[str]:
@@ -188,7 +194,17 @@ class Study(models.Model):
     @property
     def varies(self) -> bool:
         """Whether respondents differ in what they see."""
-        return bool(self.order == "random" or self.items_per_respondent or self.repeats)
+        return bool(self.order == "random" or self.is_balanced or self.repeats)
+
+    @property
+    def deals_some(self) -> bool:
+        """Whether respondents at one level differ in their main items."""
+        return bool(self.items_per_respondent or self.each_sample_once)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether what a newcomer gets depends on what others got."""
+        return bool(self.between) or self.deals_some
 
     @property
     def is_overdue(self) -> bool:
@@ -255,6 +271,12 @@ class Item(Stimulus):
     expected = models.PositiveSmallIntegerField(null=True, help_text="What passes a check.")
     question = models.CharField(max_length=300, default="", help_text="Empty for the study's.")
     tags = models.JSONField(default=list)
+    level = models.TextField(
+        default="", help_text="Of the study's `between`; empty for everyone's."
+    )
+    sample = models.PositiveIntegerField(
+        null=True, help_text="With each_sample_once, the first position that has these values."
+    )
 
     class Meta:
         ordering = ["position"]

@@ -37,7 +37,7 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
     """Returns each column's meaning. A test fails for a new column until it is explained here."""
     seconds = f"For each page, the seconds spent on it in all, up to {MAX_SECONDS}."
     seen_with = (
-        "Until the respondent finishes, the newest row number at their last saved page. "
+        "Until the respondent finishes, the newest row number at their start or last saved page. "
         "It tells drop-outs from those under way without a clock."
     )
     rules = exclusion.described(study)
@@ -54,10 +54,11 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
             "cookie_digest": f"A one-way hash of the cookie “{COOKIE}”.",
             "withdrawal_digest": "A one-way hash of the withdrawal code.",
             "pages": "Which histograms were dealt to the respondent, and in which order.",
+            "level": f"Which level of {study.between} they met." if study.between else NOT_USED,
             "pages_saved": "How many pages were sent.",
             "saves": "How often any page was sent. It tells when results must be computed anew.",
             "seconds": seconds if study.record_seconds else NOT_USED,
-            "seen_with": seen_with if study.items_per_respondent else NOT_USED,
+            "seen_with": seen_with if study.is_balanced else NOT_USED,
             "finished": "Whether the last page was sent.",
             "quick": f"Whether they took under {QUICK_SECONDS_PER_ITEM} second per histogram.",
             "excluded": "Which rules exclude them, by their saved pages." if rules else NOT_USED,

@@ -1,12 +1,13 @@
-"""Which items a respondent is shown, on which pages. Items are named by their positions."""
+"""Which level and items a respondent gets, on which pages. Items are named by their positions."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import NamedTuple
 
-from survey.models import Item, Study
+from survey.models import Study
+from survey.respondent.balance import Load
+from survey.respondent.decks import Deck, decks_of
 
 Pages = list[list[int]]
 
@@ -19,25 +20,18 @@ class Showing(NamedTuple):
     repeat: bool
 
 
-@dataclass(frozen=True)
-class Deck:
-    practice: list[int]
-    main: list[int]
-    checks: list[int]
+def next_level(levels: Iterable[str], load: Load, random: Random) -> str:
+    """Returns the level with the least load. A tie goes to the fewest finished, and then by lot."""
+    if len(levels := list(levels)) == 1:
+        return levels[0]
+    return min(levels, key=lambda each: (load.of(each), load.finished[each], random.random()))
 
 
-def deck_of(study: Study) -> Deck:
-    found = defaultdict(list)
-    for position, item in study.shown_items.items():
-        found[item.role].append(position)
-    return Deck(found[Item.Role.PRACTICE], found[Item.Role.MAIN], found[Item.Role.CHECK])
-
-
-def deal(study: Study, deck: Deck, load: Mapping[int, int], random: Random) -> Pages:
+def deal(study: Study, deck: Deck, load: Load, random: Random) -> Pages:
     """Returns one respondent's pages. A subset takes the items with the least load, ties by lot."""
-    main = deck.main
+    main = _one_of_each(deck.main, load, random)
     if study.items_per_respondent:
-        main = sorted(main, key=lambda position: load.get(position, 0) + random.random())
+        main.sort(key=lambda position: load.of(position) + random.random())
         main = main[: study.items_per_respondent]
     body = sorted(main + deck.checks)
     if study.order == "random":
@@ -48,8 +42,27 @@ def deal(study: Study, deck: Deck, load: Mapping[int, int], random: Random) -> P
     return [*pages, []] if study.has_background else pages  # that page has no items
 
 
+def _one_of_each(samples: list[list[int]], load: Load, random: Random) -> list[int]:
+    """Returns each sample's item with the least load.
+
+    Ties go to the place in the list that this person has had least, so that a grid's charts, say,
+    come about equally often. Which sample gets which is left to chance.
+    """
+    chosen = [items[0] for items in samples]
+    several = [at for at, items in enumerate(samples) if len(items) > 1]
+    had = Counter[int]()
+    for at in random.sample(several, len(several)):
+        *_, place, chosen[at] = min(
+            (load.of(position), had[place], random.random(), place, position)
+            for place, position in enumerate(samples[at])
+        )
+        had[place] += 1
+    return chosen
+
+
 def page_count(study: Study) -> int:
-    return len(deal(study, deck_of(study), {}, Random()))
+    """Returns that of the longest level."""
+    return max(len(deal(study, deck, Load(), Random())) for deck in decks_of(study).values())
 
 
 def in_pages(items: list[int], size: int) -> Pages:

@@ -1,5 +1,6 @@
 """What the respondent's pages show, for real visits and for the preview alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -24,12 +25,14 @@ class Pages:
     run: str = ""
     """It names one person's forms and fields, so that no browser fills in or sends another's."""
     preview: bool = False
+    levels: Sequence[tuple[str, bool]] = ()
+    """For the preview, each level and whether it is the one shown."""
 
     def show(self, template: str, status: int = 200, **context: object) -> HttpResponse:
         context |= {"study": self.study, "base": self.base, "run": self.run}
         # Lazy, so that a page without a form sets no cookie.
         token = SimpleLazyObject(lambda: get_token(self.request))
-        context |= {"preview": self.preview, "csrf_token": token}
+        context |= {"preview": self.preview, "levels": self.levels, "csrf_token": token}
         return HttpResponse(render_to_string(f"survey/{template}.html", context), status=status)
 
     def to(self, step: str = "") -> HttpResponse:
@@ -56,6 +59,7 @@ class Pages:
             kinds=[prompt.kind for prompt in cards[0].prompts],
             number=number,
             page_count=len(respondent.pages),
+            shown=respondent.shown_count,
             practice=item and item.role == Item.Role.PRACTICE,
             personal=not item,
             problems=[card for card in cards if card.unanswered],

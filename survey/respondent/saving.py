@@ -5,13 +5,14 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Subquery
+from django.db.models import F
 from django.utils import timezone
 
 from survey import exclusion, lifecycle
 from survey.models import Answer, Respondent, Study, random_label
 from survey.respondent import balance, bursts
-from survey.respondent.dealing import deal, deck_of
+from survey.respondent.dealing import deal, next_level, page_count
+from survey.respondent.decks import decks_of
 from survey.respondent.questions import Card
 from survey.respondent.visits import by_revision, digest
 from survey.respondent.withdrawal import new_code
@@ -35,13 +36,17 @@ def start(study: Study, cookie: str) -> Respondent | None:
         earlier = same_cookie.first()  # from the first click of two
         transaction.set_rollback(True)
         return earlier
-    load = balance.load(study.locked()) if study.items_per_respondent else {}
+    decks, load, random = by_revision(study, decks_of), balance.Load(), Random()
+    if study.is_balanced:
+        load = balance.load(study.locked(), by_revision(study, page_count))
     respondent = Respondent.objects.create(
         study=study,
         label=(label := random_label()),
         cookie_digest=digest(cookie),
         withdrawal_digest=digest(new_code(cookie, label)),
-        pages=deal(study, by_revision(study, deck_of), load, Random()),
+        level=(level := next_level(decks, load, random)),
+        pages=deal(study, decks[level], load, random),
+        seen_with=balance.newest_row() if study.is_balanced else None,
         saves=0,
     )
     if burst := bursts.count_start(study.pk):
@@ -62,14 +67,14 @@ def save_page(
 
     Sending a page again replaces its answers, until the respondent finishes.
     """
-    is_last, is_subset = page == len(respondent.pages), bool(study.items_per_respondent)
+    is_last = page == len(respondent.pages)
     # Always before the respondent's row, or two could wait for each other.
-    locked = study.locked() if is_last and (study.quota or is_subset) else None
+    locked = study.locked() if is_last and (study.quota or study.is_balanced) else None
     changes: dict[str, Any] = {"seconds": respondent.seconds} if study.record_seconds else {}
     if is_last:
         changes |= {"finished": True, "quick": quick, "seen_with": None}
-    elif is_subset:  # whoever has a higher id started after this page was saved
-        changes["seen_with"] = Subquery(Respondent.objects.order_by("-pk").values("pk")[:1])
+    elif study.is_balanced:
+        changes["seen_with"] = balance.newest_row()
     row = UNDER_WAY.filter(pk=respondent.pk, pages_saved=page - 1)
     is_new = row.update(saves=F("saves") + 1, pages_saved=page, **changes)
     if not is_new and not save_seconds(respondent):  # finished or withdrawn in another tab

@@ -119,7 +119,7 @@ def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
     is_complete = take_choices(study, cards, pages.request.POST)
     is_new, aside = number > respondent.pages_saved, pages.aside(number)
     is_last = number == len(respondent.pages)
-    quick = is_last and stopwatch.is_quick(bookmark.started, study.shown_count)
+    quick = is_last and stopwatch.is_quick(bookmark.started, respondent.shown_count)
     if study.record_seconds:
         respondent.seconds = stopwatch.count(bookmark.started, respondent.seconds, number)
         # The watch is set back by any pause too long to be counted.

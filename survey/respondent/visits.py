@@ -17,7 +17,17 @@ from survey.models import Respondent, Study
 
 # These can change while the revision stays the same, so every request reads them.
 CURRENT = "id", "slug", "revision", "state", "simulated", "starts", "last_day", "quota"
-OWN = "id", "label", "pages", "pages_saved", "seconds", "finished", "excluded", "withdrawal_digest"
+OWN = (
+    "id",
+    "label",
+    "level",
+    "pages",
+    "pages_saved",
+    "seconds",
+    "finished",
+    "excluded",
+    "withdrawal_digest",
+)
 
 STUDIES: QuerySet[Study, Any] = Study.objects.values(*CURRENT)
 RESPONDENTS = Respondent.objects.values(*OWN, *(f"study__{name}" for name in CURRENT))

@@ -127,15 +127,17 @@ def is_own(own: Mapping[str, str], key: str) -> bool:
     return own.get(key, WORDS[key].text) != WORDS[key].text
 
 
-def say(own: Mapping[str, str], key: str, **numbers: int) -> str:
-    """Returns a study's `own` word, or else the English one, with its numbers filled in."""
+def say(own: Mapping[str, str], key: str, **numbers: int | tuple[int, int]) -> str:
+    """Returns a study's `own` word, or else the English one, with its numbers or ranges."""
 
     def fill(found: re.Match[str]) -> str:
         name, *forms = found[0][1:-1].split("|")
         if name not in numbers:
             return found[0]
+        number = numbers[name]
+        low, high = number if isinstance(number, tuple) else (number, number)
         # The forms are for 1, 2, …, and the last is for all other numbers too.
-        form = forms[min(numbers[name], len(forms)) - 1] if forms else "#"
-        return form.replace("#", str(numbers[name]))
+        form = forms[min(high, len(forms)) - 1] if forms else "#"
+        return form.replace("#", str(high) if low == high else f"{low}–{high}")
 
     return PLACEHOLDER.sub(fill, own.get(key, WORDS[key].text))

@@ -15,8 +15,9 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def say(context: template.Context, key: str, **numbers: int) -> str:
     """Returns the study's wording, or the English on an error page that knows no study."""
-    study = context.get("study")
-    return str(study.say(key, **numbers)) if study else words.say({}, key, **numbers)
+    if not (study := context.get("study")):
+        return words.say({}, key, **numbers)
+    return str(study.say(key, context.get("shown", 0), **numbers))
 
 
 @register.filter

@@ -14,7 +14,7 @@ from analysis.study.results import Results
 from generator.errors import counted
 from survey.design import corrections
 from survey.models import Study
-from survey.respondent.dealing import deck_of
+from survey.respondent.decks import decks_of
 
 
 def methods_paragraph(
@@ -62,7 +62,7 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
         f"of {answers}; items {skipping} be skipped."
     )
     extras = {
-        "practice items": len(deck_of(study).practice),
+        "practice items": max(len(deck.practice) for deck in decks_of(study).values()),
         "attention checks": len(results.dataset.checks),
         "repeated items": study.repeats,
     }
