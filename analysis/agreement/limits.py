@@ -39,11 +39,20 @@ def coefficient_limits(
 
 
 def difference_limits(values: Floats, jackknife: Jackknife, tail: float = TAIL) -> Floats:
+    low, high = skewed(values, jackknife, tail)
+    return with_unseen(values, low, high, np.full_like(values, -1), jackknife, tail).clip(-2, 2)
+
+
+def skewed(values: Floats, jackknife: Jackknife, tail: float) -> tuple[Floats, Floats]:
     # Two similar methods part on a few samples, often all one way. The interval then reaches
     # further that way, but is never cut short on the other side, which would separate them.
     margin, shift = jackknife.margin(tail), jackknife.lopsided(tail)
-    low, high = values - margin + np.minimum(shift, 0), values + margin + np.maximum(shift, 0)
-    return with_unseen(values, low, high, np.full_like(values, -1), jackknife, tail).clip(-2, 2)
+    return values - margin + np.minimum(shift, 0), values + margin + np.maximum(shift, 0)
+
+
+def unseen_share(jackknife: Jackknife, tail: float) -> float:
+    """Return the share of samples that may be of a kind which the study missed: 3 in n, at 95%."""
+    return min(1, -math.log(2 * tail) / jackknife.ratings.samples)
 
 
 def tail_of_each(comparisons: int) -> float:
@@ -77,6 +86,6 @@ def with_unseen(
     By the rule of three, 3 in n may be of such a kind, and score anything from `worst` to 1.
     No variance shows that, so without it full agreement would have an interval of no width.
     """
-    unseen = min(1, -math.log(2 * tail) / jackknife.ratings.samples)
+    unseen = unseen_share(jackknife, tail)
     low = np.minimum(low, values - unseen * np.maximum(values - worst, 0))
     return np.stack([low, np.maximum(high, values + unseen * np.maximum(1 - values, 0))], -1)

@@ -7,12 +7,15 @@ depends on the number of values.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 
 Marks = Sequence[float]
+Number = TypeVar("Number", np.float64, np.intp)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ class Divisions:
         row = np.repeat(np.arange(len(marks)), [len(each) for each in marks])
         place = np.fromiter(chain.from_iterable(marks), np.float64, len(row))
         cut = np.searchsorted(ordered, place)
-        row, place, cut = (each[(cut > 0) & (cut < len(ordered))] for each in (row, place, cut))
+        divides = (cut > 0) & (cut < len(ordered))
+        row, place, cut = row[divides], place[divides], cut[divides]
         _, first, repeats = np.unique(row * len(ordered) + cut, True, return_counts=True)
         row, middle = row[first], place[first] / 2 + place[first + repeats - 1] / 2
         column = np.arange(len(row)) - np.searchsorted(row, row)
@@ -44,8 +48,8 @@ class Divisions:
         return cls(cuts, places)
 
     @property
-    def boundaries(self) -> Floats:
-        return np.isfinite(self.places).sum(axis=1, dtype=np.float64)
+    def boundaries(self) -> Ints:
+        return np.asarray(np.isfinite(self.places).sum(axis=1))
 
 
 def rand_indices(first: Floats, second: Floats, count: int) -> Floats:
@@ -88,8 +92,10 @@ def pairings(first: Floats, second: Floats) -> Floats:
     return np.moveaxis(found, 0, -1)
 
 
-def _between(low: float, rows: Floats, high: float) -> Floats:
-    return np.column_stack([np.full(len(rows), low), rows, np.full(len(rows), high)])
+def _between(low: float, rows: NDArray[Number], high: float) -> NDArray[Number]:
+    found = np.empty((len(rows), rows.shape[1] + 2), rows.dtype)
+    found[:, 0], found[:, 1:-1], found[:, -1] = low, rows, high
+    return found
 
 
 def _midpoints(places: Floats) -> Floats:
@@ -103,6 +109,6 @@ def _together(edges: Floats) -> Floats:
 
 def _at(points: Floats, steps: Floats, heights: Floats) -> Floats:
     """Return each row's step function at the sorted points, in shape (points, rows)."""
-    runs = np.diff(_between(0, np.searchsorted(points, steps) * 1.0, len(points))).astype(np.intp)
+    runs = np.diff(_between(0, np.searchsorted(points, steps), len(points)))
     found = np.repeat(heights.ravel(), runs.ravel()).reshape(len(heights), len(points))
     return np.ascontiguousarray(found.T)

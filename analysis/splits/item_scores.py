@@ -19,20 +19,15 @@ Measure = Callable[[Floats, Floats], Floats]
 
 @dataclass(frozen=True)
 class ItemScores:
-    """The first three have a row for each answer, and a column for each method.
-
-    Their last column is the mean over the other answers, or NaN where there is none.
-    """
+    """The last axis has each method, and then people: the mean over the other answers, or NaN."""
 
     rand: Floats
-    paired: Floats
-    """How many marks have a partner."""
-    apart: Floats
-    """Their summed distance from those partners, as a share of the values' range."""
-    marks: Floats
-    """Each answer's number of marks that divide the values."""
-    breaks: Floats
-    """Each method's number of such breaks."""
+    """The adjusted Rand index, with a row for each answer."""
+    means: Floats
+    """Rows of means over the answers: the index, the number of marks with a partner, their summed
+    distance from it as a share of the values' range, and the marks and the breaks without one."""
+    undivided: int
+    """How many answers leave the values in one group."""
     in_panels: bool
 
     @classmethod
@@ -44,27 +39,18 @@ class ItemScores:
         def index(first: Floats, second: Floats) -> Floats:
             return rand_indices(first, second, len(ordered))[..., None]
 
-        rand, _ = _scored(index, people.cuts, methods.cuts)
+        rand = _scored(index, people.cuts, methods.cuts)[0][..., 0]
         # Different cuts have different places, so these are the first to need panels.
         near, in_panels = _scored(pairings, people.places, methods.places)
-        apart = near[..., 1] / ((ordered[-1] - ordered[0]) or 1)
-        paired = near[..., 0].copy()
-        return cls(rand[..., 0], paired, apart, people.boundaries, methods.boundaries, in_panels)
-
-    @property
-    def means(self) -> Floats:
-        """The means over answers of `rand`, `paired` and `apart`, and the missed and extra breaks.
-
-        Their shape is (5, methods and then people).
-        """
-        rand, paired, apart = (each.mean(axis=0) for each in (self.rand, self.paired, self.apart))
-        marks = self.marks.mean()
-        unpaired = (np.maximum(each - paired, 0) for each in (marks, np.r_[self.breaks, marks]))
-        return np.array([rand, paired, apart, *unpaired])
+        paired, apart = near.mean(axis=0).T
+        marked, span = people.boundaries.mean(), (ordered[-1] - ordered[0]) or 1
+        unpaired = np.maximum([marked - paired, np.r_[methods.boundaries, marked] - paired], 0)
+        means = np.array([rand.mean(axis=0), paired, apart / span, *unpaired])
+        return cls(rand, means, int((people.boundaries == 0).sum()), in_panels)
 
 
 def _scored(measure: Measure, people: Floats, methods: Floats) -> tuple[Floats, bool]:
-    """Return the figures in shape (answers, methods and then people, …), and if panels were used."""
+    """Return figures in shape (answers, methods and then people, …), and if it took panels."""
     different, kind = _grouped(people)
     with_methods = measure(different, methods)[kind]
     panels = [np.arange(len(kind))]

@@ -7,23 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from analysis.agreement import least_evidence as least
-from analysis.agreement.batched import NEGLIGIBLE, ratio
+from analysis.agreement.batched import NEGLIGIBLE
 from analysis.agreement.comparison import Gap
-from analysis.agreement.jackknife import Jackknife, summed_by
-from analysis.agreement.limits import TAIL, difference_limits, tail_of_each, tail_of_each_pair
+from analysis.agreement.jackknife import Jackknife
+from analysis.agreement.limits import TAIL, tail_of_each, tail_of_each_pair
 from analysis.agreement.resampling import Estimate
 from analysis.arrays import Floats, Ints
 from analysis.splits.item_scores import ItemScores
-from analysis.splits.uncertainty import AnswerLayout, distance_limits, rand_limits
+from analysis.splits.uncertainty import AnswerLayout, careless_moves, gap_limits, rand_limits
 
 AMONG_PEOPLE = -1
 """The place of the typical person, after the methods."""
 NEEDS_ANSWERS = f"a verdict needs {least.LEAST_SAMPLES} samples with {least.LEAST_VOTES} answers"
 NO_MARKS = "no one marked a split"
-NO_PARTNERS = "there are no two splits to compare"
-FEW_PARTNERS = f"an interval needs {least.LEAST_SAMPLES} samples with splits to compare"
-NO_SPREAD = "the distance is the same on every sample"
-LEAST_WIDTH = 1e-6
 
 
 @dataclass(frozen=True)
@@ -39,11 +35,17 @@ class Closeness:
     """How close a method, or one person, is to a person. Every item weighs the same."""
 
     rand: Estimate
-    distance: Estimate
+    distance: float | None = None
     """Between a break and the mark that it pairs off with, as a share of the values' range."""
     missed: float | None = None
     extra: float | None = None
     """The marks, and the breaks, without a partner, in one answer."""
+
+    @classmethod
+    def of(cls, rand: Estimate, means: Floats) -> "Closeness":
+        """Return it from one column of `ItemScores.means`, or from their mean over items."""
+        _, paired, apart, missed, extra = means.tolist()
+        return cls(rand, apart / paired if paired > NEGLIGIBLE else None, missed, extra)
 
 
 class Standing:
@@ -52,7 +54,7 @@ class Standing:
     def __init__(self, items: Sequence[MarkedItem], methods: int, other_raters: bool) -> None:
         self.items = [each for each in items if len(each.respondents) > 1]
         self.samples = len({each.sample for each in self.items})
-        self._lacking = "" if self.items else least.NO_PAIRS if items else least.NO_ANSWERS
+        self._lacking = Estimate(None, reason=least.NO_PAIRS if items else least.NO_ANSWERS)
         self._methods, self._other_raters = methods, other_raters
         self._gaps: dict[tuple[int, int], Gap] = {}
 
@@ -65,33 +67,36 @@ class Standing:
         """What a verdict on the methods lacks, or nothing if the evidence is enough for one."""
         voted = {each.sample for each in self.items if len(each.respondents) >= least.LEAST_VOTES}
         if len(voted) < least.LEAST_SAMPLES:
-            return self._lacking or NEEDS_ANSWERS
-        return "" if any(each.scores.marks.any() for each in self.items) else NO_MARKS
+            return NEEDS_ANSWERS if self.items else self._lacking.reason
+        is_marked = any(each.scores.undivided < len(each.respondents) for each in self.items)
+        return "" if is_marked else NO_MARKS
 
     @cached_property
     def closeness(self) -> list[Closeness]:
         """Each method's, and last the typical person's."""
         if not self.items:
-            return [Closeness(*[Estimate(None, reason=self._lacking)] * 2)] * (self._methods + 1)
-        rand, _, _, missed, extra = self._means.mean(axis=0)
-        limits = rand_limits(rand, self._jackknife)
-        rands = [Estimate.of(*each, self.samples) for each in zip(rand, limits, strict=True)]
-        columns = rands, self._distances(), missed.tolist(), extra.tolist()
-        return [Closeness(*each) for each in zip(*columns, strict=True)]
+            return [Closeness(self._lacking)] * (self._methods + 1)
+        limits = rand_limits(self._rand, self._jackknife)
+        return [
+            Closeness.of(Estimate.of(means[0], own, self.samples), means)
+            for means, own in zip(self._means.mean(axis=0).T, limits, strict=True)
+        ]
 
     def difference(self, first: int, second: int) -> Gap:
         """Return the first's index, less that of the second, which may be AMONG_PEOPLE."""
         if not self.items:
-            return Gap(*[Estimate(None, reason=self._lacking)] * 2)
+            return Gap(self._lacking, self._lacking)
         if (first, second) not in self._gaps:
-            value = np.array([self._rand[first] - self._rand[second]])
-            paired = self._jackknife.derived(lambda moves: moves[:, [first]] - moves[:, [second]])
+            value = self._rand[first] - self._rand[second]
+            paired = self._jackknife.derived(lambda moves: moves[:, first] - moves[:, second])
+            moves = careless_moves(self._rand, self._jackknife)
+            careless = moves[first] - moves[second]
             if second == AMONG_PEOPLE:
                 tail = tail_of_each(self.distinct)
             else:
                 tail = tail_of_each_pair(self.distinct, max(self.samples, least.LEAST_SAMPLES))
-            both = (difference_limits(value, paired, each)[0] for each in (TAIL, tail))
-            gap = Gap(*(Estimate.of(value[0], each, self.samples) for each in both))
+            both = (gap_limits(value, careless, paired, each) for each in (TAIL, tail))
+            gap = Gap(*(Estimate.of(value, each, self.samples) for each in both))
             self._gaps[first, second] = gap
         return self._gaps[first, second]
 
@@ -119,7 +124,7 @@ class Standing:
 
     @cached_property
     def _rand(self) -> Floats:
-        return np.asarray(self._means[:, 0].mean(axis=0))
+        return np.asarray(self._means.mean(axis=0)[0])
 
     @cached_property
     def _layout(self) -> AnswerLayout:
@@ -130,23 +135,3 @@ class Standing:
     def _jackknife(self) -> Jackknife:
         scores = np.concatenate([each.scores.rand for each in self.items])
         return self._layout.jackknife(scores, self._other_raters)
-
-    def _distances(self) -> list[Estimate]:
-        _, paired, apart, *_ = self._means.mean(axis=0)
-        values = ratio(apart, paired)
-        known, scale = np.nan_to_num(values), np.maximum(paired, NEGLIGIBLE)
-        # A ratio varies as the mean of these terms does.
-        terms = [(each.scores.apart - known * each.scores.paired) / scale for each in self.items]
-        jackknife = self._layout.jackknife(np.concatenate(terms), self._other_raters)
-        samples = np.count_nonzero(summed_by(self._layout.sample, self._means[:, 1]), axis=0)
-        return list(map(_distance, values, distance_limits(known, jackknife), samples))
-
-
-def _distance(value: float, limits: Floats, samples: int) -> Estimate:
-    if np.isnan(value):
-        return Estimate(None, reason=NO_PARTNERS)
-    if samples < least.LEAST_SAMPLES:
-        return Estimate(float(value), reason=FEW_PARTNERS)
-    if np.ptp(limits) < LEAST_WIDTH:
-        return Estimate(float(value), reason=NO_SPREAD)
-    return Estimate.of(value, limits, samples)

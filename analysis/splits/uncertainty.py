@@ -7,11 +7,14 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
-from analysis.agreement.batched import NEGLIGIBLE
 from analysis.agreement.jackknife import Jackknife, summed_by
 from analysis.agreement.least_evidence import LEAST_VOTES
-from analysis.agreement.limits import TAIL, wilson, with_unseen
+from analysis.agreement.limits import TAIL, skewed, unseen_share, wilson, with_unseen
 from analysis.arrays import Floats, Ints
+
+# On a kind of sample that the study missed, two indices may differ by so much. A split too many or
+# too few costs about that. With 1, simulated intervals at 20 samples covered 99% and more.
+UNSEEN_GAP = 0.5
 
 
 class AnswerLayout:
@@ -47,8 +50,7 @@ class AnswerLayout:
         if not other_raters or self.raters < LEAST_VOTES:
             return Jackknife(self, by_sample, None)
 
-        # An answer is one of the two in each pair of people, and the only one beside a method.
-        shares = np.r_[np.ones(scores.shape[1] - 1), 2]
+        shares = _answers_in_a_score(scores.shape[1])
         moves = means[self.item] - scores
         moves *= (shares / np.maximum(sizes - shares, 1) / items)[self.item]
         # Of two answers, each carries the whole of the item's agreement among people.
@@ -60,15 +62,33 @@ def _members(group: Ints) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group)))))
 
 
+def _answers_in_a_score(columns: int) -> Floats:
+    """Return 1 for each method, and last the 2 answers in each pair of people."""
+    return np.append(np.ones(columns - 1), 2)
+
+
+def careless_moves(values: Floats, jackknife: Jackknife) -> Floats:
+    """Return how far one more respondent, who agrees with no one, would move the mean indices.
+
+    A small panel often lacks the rare careless person, and then no variance shows them.
+    """
+    if jackknife.by_answer is None:
+        return np.zeros_like(values)
+    return -values * _answers_in_a_score(len(values)) / (jackknife.ratings.raters + 1)
+
+
 def rand_limits(values: Floats, jackknife: Jackknife, tail: float = TAIL) -> Floats:
-    """Return Wilson's limits for mean indices, which are seldom below 0."""
+    """Return Wilson's limits for the mean indices, which are seldom below 0."""
     share, margin = np.clip(values, 0, 1), jackknife.margin(tail)
     spread = np.maximum(share * (1 - share), 0.5 / jackknife.ratings.samples)
     low, high = (each + values - share for each in wilson(share, margin**2 / spread))
+    low = np.minimum(low, values + careless_moves(values, jackknife))
     return with_unseen(values, low, high, np.zeros_like(values), jackknife, tail)
 
 
-def distance_limits(values: Floats, jackknife: Jackknife) -> Floats:
-    """Return limits that are even in the logarithm, since a few far marks skew a distance."""
-    reach = np.minimum(jackknife.margin(TAIL) / np.maximum(values, NEGLIGIBLE), 10)
-    return np.minimum(values[:, None] * np.exp(reach[:, None] * [-1, 1]), 1)
+def gap_limits(value: float, careless: float, paired: Jackknife, tail: float) -> Floats:
+    """Return the limits of a difference, which one careless respondent moves by `careless`."""
+    low, high = skewed(np.array(value), paired, tail)
+    reach = UNSEEN_GAP * unseen_share(paired, tail)
+    ends = np.array([low, high, value - reach, value + reach, value + careless])
+    return np.array([ends.min(), ends.max()])
