@@ -16,6 +16,7 @@ from survey.bulk import MAX_ANSWERS, Person, check_size
 from survey.exclusion import checks_of, reasons, reasons_so_far
 from survey.imports.layout import Hints, Layout, UnclearColumns, find_layout
 from survey.imports.matching import match
+from survey.imports.other_answers import OtherAnswers
 from survey.imports.platforms import Statuses
 from survey.imports.questionnaire import Questionnaire
 from survey.models import LABEL, SIMULATED_PREFIX
@@ -43,6 +44,8 @@ class AnswerFile(Cohort):
     """The positions of those that the file covers."""
     skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     """Lines, by the reason."""
+    beside: dict[int, str] = field(default_factory=dict)
+    """The other columns that are read, each with what it holds."""
     blanks: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -56,6 +59,9 @@ class AnswerReader:
         self.file = AnswerFile(layout=self.layout, notes=self.body.notes)
         self.columns = {key: at for key, at in self.layout.columns.items() if at is not None}
         self.statuses = Statuses(self.body, set(self.columns.values()))
+        self.others = OtherAnswers(
+            self.body, asked, set(self.columns.values()), self.layout.is_long
+        )
         self._unsubmitted: list[Person] = []
         self._answers = 0
         self._told_who = bool(hints.long.get("respondent"))
@@ -64,6 +70,8 @@ class AnswerReader:
         (self._read_long if self.layout.is_long else self._read_wide)()
         skipped = set[int]().union(*self.file.skipped.values())
         self.body.refuse_short_rows(max(self.columns.values()) + 1, except_for=skipped)
+        self.file.beside = {at: key for key, at in self.statuses.columns.items()}
+        self.file.beside |= {at: question.name for question, at in self.others.columns.items()}
         people, labels = self.file.people, self.file.labels
         if not people:
             line = self.layout.header.row.line
@@ -85,7 +93,8 @@ class AnswerReader:
 
     def _responses(self, answer_columns: list[int], others: list[int]) -> Iterator[int]:
         """Loads the columns, and yields the rows that come from people."""
-        self.body.load([*answer_columns, *others, *self.statuses.columns.values()], 2 * MAX_ANSWERS)
+        others = [*others, *self.statuses.columns.values(), *self.others.columns.values()]
+        self.body.load([*answer_columns, *others], 2 * MAX_ANSWERS)
         for row in find_summaries(self.body, answer_columns):
             if self.statuses.is_no_response(row):
                 self._skip(row, "being synthetic, a preview, a test or spam")
@@ -97,10 +106,11 @@ class AnswerReader:
         columns = list(self.columns.values())
         self.file.items, ids = set(positions), list(range(min(columns)))
         rows = list(self._responses(columns, ids))
+        self.others.read(rows)
         by_row = zip(*(self._answers_in(column, rows) for column in columns), strict=True)
         for row, values in zip(rows, by_row, strict=True):
             if answers := dict(filter(itemgetter(1), zip(positions, values, strict=True))):
-                self._add(answers, row, ids)
+                self._add(answers, {row: 0}, ids)
                 self.file.blanks += len(columns) - len(answers)
             else:
                 self._skip(row, NO_ANSWER)
@@ -116,8 +126,12 @@ class AnswerReader:
                 self._skip(row, "being practice or a repeat")
             else:
                 rows.append(row)
-        values = self._answers_in(answer, rows)
-        answered = dict(filter(itemgetter(1), zip(rows, values, strict=True)))
+        self.others.read(rows)
+        if self.layout.lists_marks:
+            answered = dict.fromkeys(rows := self.others.read_marks(who, item, answer, rows), 0)
+        else:
+            values = zip(rows, self._answers_in(answer, rows), strict=True)
+            answered = {row: k for row, k in values if k or self.others.are_about_item(row)}
         for row in rows:
             if row not in answered:
                 self._skip(row, NO_ANSWER)
@@ -129,8 +143,8 @@ class AnswerReader:
             raise UnclearColumns(cause, self.layout)
         self.file.items = set(positions.values())
         for own in given:
-            answers = {positions[title]: answered[row] for title, row in own.items()}
-            self._add(answers, min(own.values()), [who])
+            at = {row: positions[title] for title, row in own.items()}
+            self._add({at[row]: answered[row] for row in at if answered[row]}, at, [who])
 
     def _positions(self, rows: dict[str, int], column: int) -> dict[str, int]:
         """Returns the position of the item that each title names. `rows` has a row for each."""
@@ -159,14 +173,17 @@ class AnswerReader:
                 ) from None
         return list(map(answers.__getitem__, cells))
 
-    def _add(self, answers: dict[int, int], row: int, ids: list[int]) -> None:
-        statuses = self.statuses
+    def _add(self, answers: dict[int, int], positions: dict[int, int], ids: list[int]) -> None:
+        """Adds a person. `positions` has their rows, each with its item's in a long table."""
+        statuses, row = self.statuses, min(positions)
         person = Person(answers, statuses.is_finished(row), statuses.excluded(row))
+        if self.others.columns:
+            self.others.add_to(person, positions)
         self.file.people.append(person)
         self.file.labels.update(filter(LABEL.fullmatch, (self.body.cells(at)[row] for at in ids)))
         if not statuses.is_submitted(row):
             self._unsubmitted.append(person)
-        self._answers += len(answers)
+        self._answers += len(answers) + len(person.replies)
         check_size(len(self.file.people), self._answers)
 
     def _skip(self, row: int, reason: str) -> None:

@@ -14,6 +14,8 @@ from survey.imports.matching import Matches, match
 from survey.imports.platforms import header_at
 from survey.imports.questionnaire import Questionnaire
 
+MARK_TITLE = "position"
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -38,6 +40,12 @@ class Layout:
     columns: dict[str, int | None]
     """The column of each item, or None if it was not asked. A long table has LONG_TITLES' keys."""
     is_long: bool = False
+
+    @property
+    def lists_marks(self) -> bool:
+        """Whether it is the table `splits`, with a row for each mark."""
+        column = self.columns.get("answer") if self.is_long else None
+        return column is not None and name_key(self.header.title(column)) == MARK_TITLE
 
 
 class UnclearColumns(InputError):
@@ -164,6 +172,8 @@ def _item_columns(body: list[Row], asked: Questionnaire) -> list[int]:
 def _long_layout(header: Header, body: list[Row], asked: Questionnaire, hints: Hints) -> Layout:
     candidates = long_columns(header.row)
     candidates["item"] = _item_columns(body, asked) or candidates.get("item", [])
+    marks = [at for at, title in enumerate(header.row.cells) if name_key(title) == MARK_TITLE]
+    candidates["answer"] = candidates.get("answer") or marks
     candidates |= {part: [header.find(name)] for part, name in hints.long.items() if name}
     columns: dict[str, int | None] = {
         part: found[0] for part, found in candidates.items() if len(found) == 1
@@ -179,4 +189,11 @@ def _long_layout(header: Header, body: list[Row], asked: Questionnaire, hints: H
             f"which column holds the {' and the '.join(unknown or LONG_TITLES)}.",
             layout,
         )
+    if layout.lists_marks and not asked.counting.rules.has_marks:
+        fix = (
+            "Import its table responses, which has both"
+            if "splits" in asked.study.kinds
+            else ("Import it into a study that asks for splits")
+        )
+        raise InputError(f"The table lists marks, but the study asks for counts. {fix}.")
     return layout

@@ -24,6 +24,10 @@ class Questionnaire:
         self.practice = {name_key(name) for name, _, role in items if role == Item.Role.PRACTICE}
         self.imports = list(study.imports.order_by("pk").values_list("pk", flat=True))
         self.labels: list[str] = study.options
+        questions = list(study.questions.all())
+        self.counting = next(each for each in questions if each.name == study.counting_kind)
+        self.others = [each for each in questions if each.kind != "count"]
+        self.axes = dict(study.items.values_list("position", "axis")) if self.others else {}
 
         highest = len(self.labels)
         self._spellings: dict[str, int | None] = dict.fromkeys([*MISSING, *map(str, MISSING_CODES)])

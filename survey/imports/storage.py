@@ -48,7 +48,8 @@ def import_answers(
 
 def basis(asked: Questionnaire) -> list[Any]:
     """Returns what a file was read against, as plain data."""
-    return [asked.positions, asked.labels, asked.imports]
+    questions = [[each.name, each.options] for each in asked.others]
+    return [asked.positions, [asked.labels, questions], asked.imports]
 
 
 def check_unchanged(now: Questionnaire, read_against: list[Any], choice: Choice) -> None:

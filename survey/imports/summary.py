@@ -20,15 +20,20 @@ def report(file: AnswerFile, asked: Questionnaire) -> list[tuple[str, str]]:
     ignored = [
         header.title(column)[:80]
         for column in range(header.width)
-        if column not in used and any(row.cell(column) for row in header.rows)
+        if column not in used | file.beside and any(row.cell(column) for row in header.rows)
     ]
     absent = [name for name, position in asked.positions.items() if position not in file.items]
+    unanswered = [each.name for each in asked.others if each.name not in file.beside.values()]
     unfinished = sum(not person.finished for person in file.people)
     excluded = sum(bool(person.excluded) for person in file.people)
-    row = "answer" if layout.is_long else "respondent"
+    row = "mark" if layout.lists_marks else "answer" if layout.is_long else "respondent"
     lines = {
         "Read as": f"a row for each {row}, under the header on line {header.row.line}",
         f"Columns matched ({len(used)})": listed(matched, MOST),
+        "Also read": listed(
+            (header.title(at)[:80] for at in sorted(file.beside.keys() - used.keys())), MOST
+        ),
+        "Questions that the file does not answer": listed(unanswered, MOST),
         "Columns ignored and not stored": listed(ignored, MOST),
         "Items that the file does not cover": listed(absent, MOST),
         **{f"Lines skipped for {why}": listed(lines, MOST) for why, lines in file.skipped.items()},

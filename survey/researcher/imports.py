@@ -93,7 +93,7 @@ def _store(
 ) -> HttpResponse:
     study, people = asked.study, plan.file.people
     replaced = sum(each.size for each in plan.replaced)
-    if (len(people) + replaced) * len(asked.names) <= job_pages.QUICK_ANSWERS:
+    if (len(people) + replaced) * len(asked.names) * len(study.kinds) <= job_pages.QUICK_ANSWERS:
         messages.success(request, import_answers(asked, plan.file, earlier, choice).outcome())
         return redirect(study.dashboard_url)
     return job_pages.start_job(

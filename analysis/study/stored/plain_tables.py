@@ -86,7 +86,7 @@ class PlainTables:
             labels = {each.pk: csv_cells(each.label) for each in people if self._counts(each)}
             own = asked.filter(respondent__in=labels).order_by("respondent__label", "item")
             yield "".join(
-                f"{labels[who]},{names[item]},{mark},{len(marks) + 1}\n"
+                f"{labels[who]},{names[item]},{mark},{len(marks or []) + 1}\n"
                 for who, item, marks in own.values_list("respondent", "item", "marks")
                 if item in names
                 for mark in marks or [""]
