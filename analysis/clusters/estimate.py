@@ -136,12 +136,8 @@ def conclude(evidence: Evidence, method: str) -> Clustering:
     _check_choice("method", method, TABLE_METHODS)
     data, partition = evidence.data, TABLE_METHODS[method].pick(evidence)
     notes = list(partition.notes)
-    _, found, sizes = np.unique(partition.labels, return_inverse=True, return_counts=True)
-    by_size = np.argsort(-sizes, kind="stable")
-    labels = np.empty_like(found)
-    labels[data.rows] = by_size.argsort()[found]
-
-    rows = len(labels)
+    labels = row_labels(evidence, partition)
+    rows, sizes = len(labels), np.bincount(labels)
     if data.far_values:
         notes.append(
             f"Values far outside the rest of their column, pulled in: {data.far_values:,}."
@@ -157,12 +153,20 @@ def conclude(evidence: Evidence, method: str) -> Clustering:
         dimension=None if variables is None else round(variables, 2),
         slope=None if line is None else round(line[0], 4),
         labels=labels,
-        sizes=tuple(sizes[by_size].tolist()),
+        sizes=tuple(sizes.tolist()),
         scaling=data.scaling,
         max_k=evidence.max_k,
         constant_columns=data.constant,
         notes=tuple(notes),
     )
+
+
+def row_labels(evidence: Evidence, partition: Partition) -> Ints:
+    """Return the cluster of each row in the table's own order, from 0 for the largest."""
+    _, found, sizes = np.unique(partition.labels, return_inverse=True, return_counts=True)
+    labels = np.empty_like(found)
+    labels[evidence.data.rows] = np.argsort(-sizes, kind="stable").argsort()[found]
+    return labels
 
 
 def _dimension(evidence: Evidence, clusters: int) -> tuple[float | None, str]:

@@ -1,0 +1,70 @@
+"""Running the table methods on a scatter plot, in pieces that can be stored one by one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.clusters.plane import PLANE_METHODS, PlanePick, as_shown, pick_in_plane
+
+# Raise this with any change to what is stored, or to the preparation that all methods share.
+LAYOUT = 1
+MOST_COLOURED = 1000
+FIRST_MARK = ord("0")
+
+
+@dataclass(frozen=True)
+class PointClusters:
+    """What a method makes of a scatter plot. The largest cluster comes first."""
+
+    centers: Sequence[Sequence[float]]
+    marks: str
+    """A character for the cluster of each of `coloured_rows`, which is far shorter than a list."""
+    notes: Sequence[str]
+
+    @property
+    def k(self) -> int:
+        return len(self.centers)
+
+    @property
+    def labels(self) -> Ints:
+        return np.array([ord(mark) - FIRST_MARK for mark in self.marks])
+
+
+def coloured_rows(count: int) -> Ints:
+    """Returns the points whose clusters are kept for figures: all, or a fixed random choice."""
+    # The legacy generator's stream is the same in every release of NumPy.
+    return np.random.RandomState(0).permutation(count)[:MOST_COLOURED]
+
+
+def piece_of(key: str) -> str:
+    """Returns the name under which a pick is stored, which no one-column method's key can be."""
+    return f"{key} (scatter)"
+
+
+def scatter_versions(keys: Iterable[str]) -> dict[str, str]:
+    found = {key: f"{PLANE_METHODS[key].version}.{LAYOUT}" for key in keys}
+    if "hdbscan" in found:
+        found["hdbscan"] += f" {version('scikit-learn')}"
+    return {piece_of(key): text for key, text in found.items()}
+
+
+def run_missing(points: Floats, known: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    """Returns the outputs of those methods that are not known."""
+    if not (missing := [key for key in keys if piece_of(key) not in known]):
+        return {}
+    evidence = as_shown(points)
+    return {piece_of(key): _output(points, pick_in_plane(key, evidence)) for key in missing}
+
+
+def _output(points: Floats, pick: PlanePick) -> dict[str, Any]:
+    shares = points / np.bincount(pick.labels)[pick.labels, None]  # whose sums cannot overflow
+    centers = np.transpose([np.bincount(pick.labels, column) for column in shares.T])
+    marks = "".join(map(chr, FIRST_MARK + pick.labels[coloured_rows(len(points))]))
+    return {
+        "clusters": (centers.tolist(), marks, pick.notes),
+        "reason": pick.reason and astuple(pick.reason),
+    }
