@@ -84,7 +84,9 @@ PLANE_METHODS = dict(
 
 def as_shown(points: Floats) -> Evidence:
     """Return the evidence on points in shape (n, 2), with one scale for both axes."""
-    return gather(points, "none")
+    spans = np.ptp(points / 2, axis=0)
+    # Beside a column so much wider, the squares of the other would underflow.
+    return gather(points * (spans > spans.max() * 1e-100), "none")
 
 
 def pick_in_plane(key: str, evidence: Evidence) -> PlanePick:
