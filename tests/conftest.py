@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from analysis.study import method_runs
+from analysis.study.item_kinds import kind_of_chart
 from benchmarks.postgres import postgres, programs
 from survey.jobs import queue
 from survey.jobs.running import run_job
@@ -36,7 +37,8 @@ def remembered_picks():
     run, memory = method_runs.completed, {}
 
     def completed(item, part, known, *keys):
-        key = item.digest, item.bins, str(method_runs.versions_of(part, *keys))
+        versions = method_runs.versions_of(part, *keys, kind=kind_of_chart(item.chart))
+        key = item.digest, item.bins, str(versions)
         if known:
             return run(item, part, known, *keys)
         if key not in memory:

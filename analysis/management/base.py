@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from analysis.study.item_kinds import KINDS
 from analysis.study.result_options import Options
 from generator.errors import InputError
 from survey.management.base import ProductCommand, study_with_items
@@ -28,6 +29,15 @@ def add_interval(parser: CommandParser) -> None:
         choices=["both", "items"],
         default="both",
         help="allow for other items and respondents (the default), or for other items only",
+    )
+
+
+def add_kind(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--kind",
+        choices=KINDS,
+        default="",
+        help="in a study with both: its one-column charts (the default), or its scatter plots",
     )
 
 

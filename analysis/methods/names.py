@@ -8,6 +8,7 @@ from generator.files.cells import name_key
 # These are written as `comparable` returns them.
 ITEMS_COLUMNS = re.compile(
     r"item|sample|family|n|bins|votes \d+|majority|tied|simulated|tags|pairs agreeing|also counted"
+    r"|item kind"
 )
 OTHER_COLUMNS = re.compile(r"method|rank|subset|respondents?|answer|kappa|lead over person")
 PEOPLE = re.compile(

@@ -150,8 +150,7 @@ class LoadedStudy(Summarised):
         return method_runs.complete_all(self._dataset, part, self._known[part])
 
     def _marked(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
-        also = self._results.options.mark_of(name)
-        return frame.assign(also_counted=also) if also else frame
+        return frame.assign(**self._results.options.marks_of(name))
 
 
 def _warn(notes: Iterable[str]) -> None:

@@ -7,10 +7,8 @@ from matplotlib.figure import Figure
 from analysis.clusters.curves import regression
 from analysis.clusters.overview import Overview
 from analysis.study.item_figures import ACCENT, RULE
-from generator.colours import BARS, INK
+from generator.colours import BARS, CLUSTER_COLOURS, INK
 
-# Okabe and Ito's colours, which the colour-blind can tell apart.
-COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555"]
 MARKERS = "os^Dv"
 TICKS = [2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 45, 60]
 
@@ -47,7 +45,7 @@ def draw_components(axes: Axes, result: Overview) -> None:
     points, flat = result.components, result.components.shape[1] == 1
     edges = np.histogram_bin_edges(points[:, 0], 40).tolist()
     for label in np.unique(result.labels):
-        own, colour = points[result.labels == label], COLOURS[label % len(COLOURS)]
+        own, colour = points[result.labels == label], CLUSTER_COLOURS[label % len(CLUSTER_COLOURS)]
         if flat:
             axes.hist(own[:, 0], edges, color=colour)
         else:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from analysis.agreement.ratings import Ratings
 from analysis.arrays import Bools, Floats, Ints
 from analysis.methods.registry import METHODS
+from analysis.study.item_kinds import COLUMN, SCATTER
 from analysis.study.preregistration.record import Preregistered
 from analysis.study.result_options import Options
 from survey.counting import who_counts
@@ -47,7 +48,12 @@ class RatedItem:
     @cached_property
     def sample_digest(self) -> str:
         """Returns a text that is the same for all items with the same values in any order."""
-        return hashlib.sha256(np.sort(self.values).tobytes()).hexdigest()
+        return hashlib.sha256(b"points" * self.is_scatter + self.ordered.tobytes()).hexdigest()
+
+    @property
+    def ordered(self) -> Floats:
+        """Returns the values in ascending order, or the points by y and then by x."""
+        return self.values[np.lexsort(self.values.T)] if self.is_scatter else np.sort(self.values)
 
     @property
     def pick_key(self) -> str:
@@ -112,7 +118,7 @@ class Background:
 @dataclass(frozen=True)
 class Dataset:
     items: Sequence[RatedItem]
-    """The main items. Practice is no part of a dataset."""
+    """The main items of one kind. Practice is no part of a dataset."""
     options: Sequence[str]
     """The labels of the answers 1, 2, …."""
     respondents: Respondents
@@ -143,6 +149,14 @@ class Dataset:
     background: Sequence[Background] = ()
     between: str = ""
     """The factor of which each respondent met one level, if there is one."""
+
+    @cached_property
+    def kind(self) -> str:
+        """Returns which of item_kinds.KINDS its items are."""
+        kinds = {SCATTER if item.is_scatter else COLUMN for item in self.items}
+        if len(kinds) > 1:
+            raise ValueError("A dataset holds items of one kind.")
+        return next(iter(kinds), COLUMN)
 
     @cached_property
     def samples(self) -> Ints:

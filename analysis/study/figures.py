@@ -31,10 +31,10 @@ LINE_POINTS = 12
 
 
 def with_note(plot: Plot, results: Results) -> Plot:
-    """Returns the plot below a line on who else is counted, if anyone is."""
-    if not (note := results.options.note):
+    """Returns the plot below any lines on its kind of items, and on who else is counted."""
+    if not (lines := results.options.captions):
         return plot
-    height = plot.height + NOTE_INCHES
+    note, height = "\n".join(lines), plot.height + NOTE_INCHES * len(lines)
 
     def draw(figure: Figure) -> None:
         plot.draw(figure)

@@ -33,7 +33,8 @@ def item_plot(item: RatedItem, analysis: Analysis, name: str) -> Plot | None:
         _draw_centers(sketch, item, analysis.picks, sketch.height)
     elif name in analysis.reasons:
         sketch = Sketch(REASON_WIDTH, REASON_HEIGHT)
-        _draw_reason(sketch, analysis.reasons[name], analysis.picks[name], 0, 0)
+        pick = analysis.picks[name]
+        draw_reason(sketch, analysis.reasons[name], pick.k, pick.breaks, 0, 0)
     else:
         return None
     return sketch.plot()
@@ -54,7 +55,8 @@ def item_sheet(item: RatedItem, analysis: Analysis) -> Sketch:
             colour = ACCENT if line == 1 else INK
             place = left + 6, upper - line * LINE_HEIGHT
             sketch.texts.append(PlacedText(text, *place, "left", colour=colour))
-        _draw_reason(sketch, reason, analysis.picks[key], left, upper - row_height + LINE_HEIGHT)
+        pick = analysis.picks[key]
+        draw_reason(sketch, reason, pick.k, pick.breaks, left, upper - row_height + LINE_HEIGHT)
     return sketch
 
 
@@ -87,16 +89,18 @@ def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], 
             sketch.line(Pen(ACCENT), [(x(center) + right, row + up) for right, up in TRIANGLE])
 
 
-def _draw_reason(sketch: Sketch, reason: Reason, pick: States, left: float, bottom: float) -> None:
+def draw_reason(
+    sketch: Sketch, reason: Reason, k: int, breaks: Sequence[float], left: float, bottom: float
+) -> None:
     start, end = left + 0.22 * REASON_WIDTH, left + 0.95 * REASON_WIDTH
     levels = [0, reason.threshold or 0, *reason.heights]
     low, high = HEADROOM * min(levels), HEADROOM * max(levels)
     y = Scale(low, high if high > low else 1, bottom + 33, bottom + REASON_HEIGHT - 8)
     if reason.span:
-        _draw_curve(sketch, reason.heights, pick, _along(reason.span, start, end), y)
+        _draw_curve(sketch, reason.heights, breaks, _along(reason.span, start, end), y)
     else:
         x = Scale(0.5, len(reason.heights) + 0.5, start, end)
-        _draw_scores(sketch, reason.heights, pick, x, y)
+        _draw_scores(sketch, reason.heights, k, x, y)
     sketch.y_axis(start, y, ticks_between(y.low, y.high, 4))
     sketch.texts.append(PlacedText(reason.axis, left + 13, (y.start + y.end) / 2, upwards=True))
     if reason.threshold is not None:
@@ -108,22 +112,25 @@ def _along(span: Sequence[float], start: float, end: float) -> Scale:
     return Scale(low, high if high > low else low + max(1, abs(low)), start, end)
 
 
-def _draw_scores(sketch: Sketch, scores: Sequence[float], pick: States, x: Scale, y: Scale) -> None:
+def _draw_scores(sketch: Sketch, scores: Sequence[float], pick: int, x: Scale, y: Scale) -> None:
     """Draws scores against K, with the pick ringed."""
-    sketch.x_axis(x, y.start, Ticks({k: str(k) for k in range(1, len(scores) + 1)}, ""))
+    labelled = range(1, len(scores) + 1, math.ceil(len(scores) / 10))
+    sketch.x_axis(x, y.start, Ticks({k: str(k) for k in labelled}, ""))
     sketch.texts.append(PlacedText("K", (x.start + x.end) / 2, y.start - 28))
     points = [(x(k), y(score)) for k, score in enumerate(scores, 1)]
     sketch.line(Pen(BARS, 1.5), points)
     sketch.circles[Pen(BARS)] += [(point, 2.5) for point in points]
-    sketch.circles[Pen(ACCENT, 2)].append((points[min(pick.k, len(points)) - 1], 6))
+    sketch.circles[Pen(ACCENT, 2)].append((points[min(pick, len(points)) - 1], 6))
 
 
-def _draw_curve(sketch: Sketch, heights: Sequence[float], pick: States, x: Scale, y: Scale) -> None:
+def _draw_curve(
+    sketch: Sketch, heights: Sequence[float], breaks: Sequence[float], x: Scale, y: Scale
+) -> None:
     """Draws a curve along the values, with a dashed line at each break."""
     cells = Scale(-0.5, len(heights) - 0.5, x.start, x.end)
     outline = [(cells(at), y(height)) for at, height in enumerate(heights)]
     sketch.line(Pen(PALE), [(outline[0][0], y.start), *outline, (outline[-1][0], y.start)])
     sketch.x_axis(x, y.start, ticks_between(x.low, x.high, 4))
     # A heavy tail can have thousands of breaks, so those that fall together are drawn once.
-    for place in sorted({round(x(each)) for each in pick.breaks if x.low <= each <= x.high}):
+    for place in sorted({round(x(each)) for each in breaks if x.low <= each <= x.high}):
         sketch.line(Pen(ACCENT, 1, (3, 2)), [(place, y.start), (place, y.end)])

@@ -61,11 +61,12 @@ def _float(
     labels = [label for rows in groups.values() for label, _ in rows]
     is_long = sum(ceil(len(label) / NAME_LETTERS) for label in labels) > MOST_LINES
     names = rf"p{{\dimexpr\linewidth-{ESTIMATE_EMS * len(measures)}em\relax}}"
+    marks = [name, results.options.kind, *results.options.also_counted]
     lines = [
         r"% Needs \usepackage{booktabs}.",
         rf"\begin{{{kind}}}",
         rf"\caption{{{as_latex(' '.join([caption, *_basis(results)]))}}}",
-        rf"\label{{tab:{'-'.join([name, *results.options.also_counted])}}}",
+        rf"\label{{tab:{'-'.join(filter(None, marks))}}}",
         rf"\smallskip\centering\{'scriptsize' if is_long else 'footnotesize'}",
         r"\setlength{\tabcolsep}{0.4em}",
         rf"\begin{{tabular}}{{@{{}}{names}{ESTIMATE * len(measures)}@{{}}}}",
@@ -90,7 +91,7 @@ def _basis(results: Results) -> list[str]:
     return [
         f"From {counted(ratings.raters, 'simulated ' * results.dataset.simulated + 'respondent')} "
         f"on {items_and_samples(ratings.items, ratings.samples)}.",
-        results.options.note,
+        *results.options.captions,
         f"Brackets are 95% intervals over {results.interval_over}.",
         f"No verdict on the methods: {missing}." if missing and results.ks else "",
         *threshold_caveat(results),

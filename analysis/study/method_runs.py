@@ -1,7 +1,7 @@
 """Running the methods on an item's values, in pieces that can be stored one by one."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -13,6 +13,8 @@ from analysis.methods.states import States
 from analysis.methods.supplied import MethodError
 from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
 from analysis.study.dataset import Dataset, RatedItem
+from analysis.study.item_kinds import COLUMN, SCATTER
+from analysis.study.scatter_runs import PointClusters, piece_of, run_missing, scatter_versions
 
 SEEDS = range(5)
 # "methods" is the sweep and every method's pick; "seeds" is the slow check of robustness.
@@ -39,6 +41,18 @@ class Analysis:
     ks: dict[str, int]
     failures: dict[str, str]
     """A sentence on each installed method that failed here, and so has no pick."""
+    clusters: dict[str, PointClusters] = field(default_factory=dict)
+    """A scatter plot has these in the place of picks, and an empty sweep."""
+
+    @classmethod
+    def of_item(cls, item: RatedItem, outputs: Outputs, keys: Iterable[str]) -> "Analysis":
+        if not item.is_scatter:
+            return cls.of(outputs, item.bins, keys)
+        ran = {key: outputs[piece_of(key)] for key in keys}
+        clusters = {key: PointClusters(*each["clusters"]) for key, each in ran.items()}
+        reasons = {key: Reason(*each["reason"]) for key, each in ran.items() if each["reason"]}
+        ks = {key: each.k for key, each in clusters.items()}
+        return cls(Sweep((), None, None), None, {}, reasons, ks, {}, clusters)
 
     @classmethod
     def of(cls, outputs: Outputs, bins: int, keys: Iterable[str] = METHODS) -> "Analysis":
@@ -59,8 +73,10 @@ def slot(piece: str, bins: int) -> str:
     return f"{piece} ({bins})" if piece in METHODS and METHODS[piece].reads_bars else piece
 
 
-def versions_of(part: str, keys: Iterable[str] = METHODS) -> dict[str, str]:
+def versions_of(part: str, keys: Iterable[str] = METHODS, kind: str = COLUMN) -> dict[str, str]:
     """Returns the pieces of this one of PARTS, each with a text that changes when it may."""
+    if kind == SCATTER:
+        return scatter_versions(keys) if part == "methods" else {}
     methods = {key: f"{SWEEP_VERSION}.{method.version}" for key, method in METHODS.items()}
     if part == "methods":
         pieces = {SWEEP: str(SWEEP_VERSION)} | {key: methods[key] for key in keys}
@@ -75,6 +91,8 @@ def _kmeans_version() -> str:
 
 def completed(item: RatedItem, part: str, known: Outputs, keys: Iterable[str] = METHODS) -> Outputs:
     """Returns the outputs of all the part's pieces, and runs only those that are not known."""
+    if item.is_scatter:
+        return known | run_missing(item.values, known, keys if part == "methods" else ())
     slots = {piece: slot(piece, item.bins) for piece in versions_of(part, keys)}
     if not (missing := [piece for piece in slots if slots[piece] not in known]):
         return known

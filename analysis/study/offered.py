@@ -6,12 +6,14 @@ from typing import TypeVar
 
 from analysis.methods.registry import PAPERS_METHODS
 from analysis.study.dataset import Dataset
+from analysis.study.item_kinds import COLUMN, SCATTER
 
 Part = TypeVar("Part")
 
 OF_ANY_METHOD = {"ranking", "differences", "confusion", "choices", "metrics"}
 OF_COUNTS = {"curves", "turning_points"}
 OF_CERTAIN_METHODS = {"threshold": ["sc_plus"], "robustness": PAPERS_METHODS}
+OF_ONE_COLUMN = {"threshold", "robustness", "metrics", "splits"}
 # The parts that only a study with a certain feature has, and what the others lack.
 OF_FEATURES = {
     "splits": ({"splits"}, "it does not ask for splits"),
@@ -25,16 +27,21 @@ class Offer:
     are_counts: bool
     features: Collection[str]
     """Keys of OF_FEATURES. Each kind of question that is asked is one."""
+    kind: str = COLUMN
 
     @classmethod
     def of(cls, dataset: Dataset, methods: Collection[str]) -> "Offer":
         """Returns a dataset's. `stored.items.offer_of` has a study's, without reading answers."""
         has = {"levels": dataset.between or len({item.chart for item in dataset.items}) > 1}
         has |= dict.fromkeys(dataset.questions, True) | {"background": bool(dataset.background)}
-        return cls(methods, dataset.answers_are_counts, [key for key in has if has[key]])
+        return cls(
+            methods, dataset.answers_are_counts, [key for key in has if has[key]], dataset.kind
+        )
 
     def why_not(self, name: str) -> str:
         """Returns the cause, or nothing if the study has the page, table or figure of this name."""
+        if name in OF_ONE_COLUMN and self.kind == SCATTER:
+            return "it is about one column of values, and these items are scatter plots"
         for feature, (names, cause) in OF_FEATURES.items():
             if name in names and feature not in self.features:
                 return cause

@@ -6,8 +6,10 @@ from analysis.methods.names import comparable
 from analysis.methods.supplied import MAX_K
 from analysis.models import OwnMethod
 from analysis.study.factors import Factors, factors_of
+from analysis.study.item_kinds import SCATTER
 from analysis.study.method_names import checked_name, is_items_column
 from analysis.study.stored.items import rated_items
+from analysis.study.stored.kinds import kind_of
 from generator.errors import InputError, listed
 from generator.files.body import Body
 from generator.files.cells import is_missing, name_key, squashed
@@ -22,11 +24,15 @@ MAX_ROWS = 100_000
 
 def add_method(study: Study, name: str, table: Table, tuned: bool = False) -> str:
     """Takes the place of one with the same name. Returns the name as it is stored."""
-    name, items = checked_name(name), rated_items(study.main_items).values()
+    kind = kind_of(study, SCATTER)  # which reserves the most names
+    name, items = checked_name(name, kind), list(rated_items(study.main_items).values())
     if not study.answers_are_counts:
         raise InputError(f"The answers of {study} are not counts, so it compares no methods.")
     shown = set(map(name_key, study.items.values_list("name", flat=True)))
-    ks = _read_picks(table, shown, factors_of(list(items)))
+    ks = _read_picks(table, shown, factors_of(items), kind)
+    # In a study of both kinds of items, a method may be for one.
+    picked = {item.is_scatter for item in items if name_key(item.name) in ks}
+    items = [item for item in items if item.is_scatter in picked] or items
     if missing := [item.name for item in items if name_key(item.name) not in ks]:
         raise InputError(f"Every item needs a pick. These have none: {listed(missing)}.")
     picks = {item.pick_key: ks[name_key(item.name)] for item in items}
@@ -57,14 +63,14 @@ def remove_method(study: Study, name: str) -> None:
         raise InputError(f"{study} has no method {name!r} of your own. It has: {names}.")
 
 
-def _read_picks(table: Table, items: set[str], factors: Factors) -> dict[str, int]:
+def _read_picks(table: Table, items: set[str], factors: Factors, kind: str) -> dict[str, int]:
     header = find_header(table.opening, recognise=lambda row: bool(_columns(row)))
     if not (columns := _columns(header.row)):
         raise InputError(
             "The table needs a header with the columns item and k, and a row per item."
         )
     item, k = columns
-    if is_items_column(title := header.row.cells[k]) or title in factors:
+    if is_items_column(title := header.row.cells[k], kind) or title in factors:
         raise InputError(
             f"The column {title!r} is one of the exported items table, and not your method’s "
             "picks. Put those in a column with the title k."

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+from analysis.study.item_kinds import KINDS
+
+# These hold all that is stored, of either kind of items.
+WHOLE_TABLES = {"stimuli", "responses", "respondents", "splits"}
+
 
 @dataclass(frozen=True)
 class Options:
@@ -9,15 +14,30 @@ class Options:
     excluded: bool = False
     """Whether these two kinds of respondents are counted too."""
     interval: str = "both"
+    kind: str = ""
+    """One of item_kinds.KINDS. Results name it only where a study has both."""
 
     @property
     def also_counted(self) -> list[str]:
         return ["unfinished"] * self.unfinished + ["excluded"] * self.excluded
 
-    def mark_of(self, table: str) -> str:
-        """Returns what the table holds in a last column, `also_counted`, or nothing for none."""
+    def kind_in(self, table: str) -> str:
+        return "" if table in WHOLE_TABLES else self.kind
+
+    def marks_of(self, table: str) -> dict[str, str]:
+        """Returns the last columns that these options add to a table, with what they hold."""
+        marks = {"item_kind": self.kind_in(table), "also_counted": " ".join(self.also_counted)}
         # Programs take every further column of the ratings for an item.
-        return "" if table == "ratings" else " ".join(self.also_counted)
+        return {title: mark for title, mark in marks.items() if mark and table != "ratings"}
+
+    @property
+    def kind_note(self) -> str:
+        return self.kind and f"{KINDS[self.kind].capitalize()} only."
+
+    @property
+    def captions(self) -> list[str]:
+        """The sentences that mark a figure or table."""
+        return list(filter(None, [self.kind_note, self.note]))
 
     @property
     def note(self) -> str:

@@ -156,7 +156,8 @@ def items_table(results: Results) -> Rows:
     for each, sample, *levels in zip(results.by_item, samples, *parameters.values(), strict=True):
         item = each.item
         yield [
-            *(item.name, item.recipe["family"], len(item.values), item.bins),
+            *(item.name, item.recipe["family"], len(item.values)),
+            None if item.is_scatter else item.bins,
             *(*each.votes, each.majority, each.tied, *each.ks.values()),
             *(results.dataset.simulated, "; ".join(item.tags), each.pairs_agreeing, sample + 1),
             *levels,
@@ -167,8 +168,10 @@ def choices_table(results: Results) -> Rows:
     yield ["item", "method", "k", "answer", "centers"]
     for each in results.by_item:
         for key, k in each.ks.items():
-            pick = each.analysis.picks.get(key)
-            yield [each.item.name, key, k, each.as_answer(k), pick and list(pick.centers)]
+            pick, clusters = each.analysis.picks.get(key), each.analysis.clusters.get(key)
+            # A scatter plot's are x and y by turns.
+            flat = clusters and [number for center in clusters.centers for number in center]
+            yield [each.item.name, key, k, each.as_answer(k), list(pick.centers) if pick else flat]
 
 
 def metrics_table(results: Results) -> Rows:

@@ -14,12 +14,14 @@ from analysis.agreement.ratings import Ratings, is_tied
 from analysis.agreement.resampling import INTERVALS, Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
 from analysis.arrays import Bools, Ints
+from analysis.clusters.in_view import was_in_view
 from analysis.methods.kolonin import sc_plus_at
-from analysis.methods.registry import METHODS, label_of
 from analysis.study import method_runs
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.factors import Factors, factors_of
+from analysis.study.item_kinds import SCATTER
 from analysis.study.method_runs import Analysis, Outputs
+from analysis.study.registries import REGISTRIES, label_on
 from analysis.study.result_options import Options
 from analysis.study.share_curves import Curves
 from survey.design.sources import BUILT_IN
@@ -72,6 +74,7 @@ class Results:
     ) -> None:
         self.dataset, self.options, self.items = dataset, options, dataset.items
         self.resampling = Resampling(options.interval)
+        self.registry = REGISTRIES[dataset.kind]
         self._known = known
         self._comparisons: dict[tuple[bytes, ...], Comparison] = {}
 
@@ -104,7 +107,7 @@ class Results:
     @cached_property
     def analyses(self) -> list[Analysis]:
         found = zip(self._outputs("methods"), self.items, strict=True)
-        return [Analysis.of(outputs, item.bins, self.dataset.methods) for outputs, item in found]
+        return [Analysis.of_item(item, outputs, self.dataset.methods) for outputs, item in found]
 
     @cached_property
     def seeded_ks(self) -> list[dict[str, list[int]]]:
@@ -144,12 +147,14 @@ class Results:
     def in_sample(self) -> set[str]:
         """Returns the methods that were made with some of these items in view."""
         known = self.has_published_items
-        built_in = {key for key in self.dataset.methods if METHODS[key].in_sample and known}
+        if self.dataset.kind == SCATTER:
+            known = any(was_in_view(item.sample_digest) for item in self.items)
+        built_in = {key for key in self.dataset.methods if self.registry[key].in_sample and known}
         return built_in | set(self.dataset.tuned_methods)
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        names = {key: label_of(key) for key in self.ks}
+        names = {key: label_on(self.dataset.kind, key) for key in self.ks}
         return names | {key: f"{names[key]} (in-sample)" for key in self.in_sample}
 
     @cached_property

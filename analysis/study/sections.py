@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from analysis.agreement.threshold import THRESHOLDS
+from analysis.clusters.plane import PlaneMethod
 from analysis.methods.kolonin import SC_THRESHOLD
-from analysis.methods.registry import METHODS, Method
+from analysis.methods.registry import Method
 from analysis.study import agreement_rows, quality, ranking, robustness
 from analysis.study.curve_choice import described, reported
 from analysis.study.findings import findings
@@ -67,7 +68,7 @@ class Pick(NamedTuple):
     label: str
     k: int
     differs: bool
-    method: Method | None
+    method: Method | PlaneMethod | None
 
 
 def item_rows(results: Results, items: list[ItemResult]) -> list[Context]:
@@ -80,7 +81,13 @@ def item_rows(results: Results, items: list[ItemResult]) -> list[Context]:
             "votes": list(zip(options, each.votes, strict=True)),
             "voters": sum(each.votes),
             "picks": [
-                Pick(key, results.labels[key], k, each.parts_from_majority(key), METHODS.get(key))
+                Pick(
+                    key,
+                    results.labels[key],
+                    k,
+                    each.parts_from_majority(key),
+                    results.registry.get(key),
+                )
                 for key, k in each.ks.items()
             ],
         }

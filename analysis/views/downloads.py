@@ -1,18 +1,22 @@
 """Tables, figures and the replication package, as files."""
 
 import io
+from dataclasses import replace
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_plot
+from analysis.study.item_kinds import kind_of_chart
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.method_runs import PARTS, Analysis
 from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
+from analysis.study.scatter_figures import scatter_plot
 from analysis.study.stored.exports import TABLES, write_csv
 from analysis.study.stored.items import compared_methods, main_items, offer_of, rated_items
+from analysis.study.stored.kinds import settled
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.pooled_studies import PooledStudies
@@ -29,7 +33,7 @@ FILE_TYPES = {"png": "image/png", "pdf": "application/pdf"}
 def download_name(
     study: Study | PooledStudies, options: Options, content: str, position: int | None = None
 ) -> str:
-    parts = [study.slug, content, position and f"item-{position}"]
+    parts = [study.slug, content, f"item-{position}" if position else options.kind_in(content)]
     if options.also_counted:
         parts.append("with-" + "-and-".join(options.also_counted))
     if study.simulated and "simulated" not in study.slug:
@@ -41,9 +45,10 @@ def table_view(
     request: HttpRequest, study: Study, table: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if table not in offer_of(study).among(TABLES):
+    options = settled(study, options_of(request), position)
+    if table not in offer_of(study, options.kind).among(TABLES):
         raise Http404
-    name = download_name(study, options := options_of(request), table, position) + ".csv"
+    name = download_name(study, options, table, position) + ".csv"
     if table == "robustness" and not position:  # no other page has waited for its seeds
         its_page = reverse("admin:study", args=[study.slug, table]) + query(options)
         if waiting := first_computed(request, study, PARTS, its_page):
@@ -60,9 +65,10 @@ def table_view(
 
 def latex_view(request: HttpRequest, study: Study, table: str) -> HttpResponse:
     check_has_items(study)
-    if table not in offer_of(study).among(LATEX_TABLES):
+    options = settled(study, options_of(request))
+    if table not in offer_of(study, options.kind).among(LATEX_TABLES):
         raise Http404
-    name = download_name(study, options := options_of(request), table) + ".tex"
+    name = download_name(study, options, table) + ".tex"
     content = cached_result(
         study, options, name, lambda: LATEX_TABLES[table](results_of(study, options)).encode()
     )
@@ -73,9 +79,11 @@ def figure_view(
     request: HttpRequest, study: Study, figure: str, format: str, position: int | None = None
 ) -> HttpResponse:
     check_has_items(study, position)
-    if format not in FORMATS or not (position or figure in offer_of(study).among(FIGURES)):
+    options = settled(study, options_of(request), position)
+    offered = offer_of(study, options.kind).among(FIGURES)
+    if format not in FORMATS or not (position or figure in offered):
         raise Http404
-    name = download_name(study, options := options_of(request), figure, position) + f".{format}"
+    name = download_name(study, options, figure, position) + f".{format}"
 
     def make() -> bytes:
         if position:
@@ -104,13 +112,15 @@ def _item_plot(study: Study, position: int, name: str) -> Plot | None:
     """Returns it without reading any answer, since it shows none."""
     items = main_items(study, position)
     [item] = rated_items(items).values()
-    outputs = outputs_of(study, items, "methods")[item.digest]
-    return item_plot(item, Analysis.of(outputs, item.bins, compared_methods(study)), name)
+    outputs = outputs_of(study, items, "methods").get(item.digest, {})
+    found = Analysis.of_item(item, outputs, compared_methods(study, kind_of_chart(item.chart)))
+    return (scatter_plot if item.is_scatter else item_plot)(item, found, name)
 
 
 def report_view(request: HttpRequest, study: Study) -> HttpResponse:
     check_has_items(study)
-    package = report_or_job(request, study, options := options_of(request))
+    options = replace(options_of(request), kind="")  # a package holds both
+    package = report_or_job(request, study, options)
     if isinstance(package, HttpResponse):
         return package
     return download(package, "application/zip", download_name(study, options, "report") + ".zip")

@@ -8,11 +8,13 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study import own_methods
+from analysis.study.item_kinds import KINDS
+from analysis.study.registries import KEYS, REGISTRIES
 from analysis.study.stored.items import method_notes, own_picks, rated_items
-from analysis.views.options import check_has_items, options_of, query
+from analysis.study.stored.kinds import kinds_of, of_kind
+from analysis.views.options import check_has_items, kind_asked, options_of, query
 from analysis.views.result_pages import results_page
 from generator.errors import InputError, counted
 from survey.design.creation import change_unseen
@@ -25,11 +27,12 @@ def methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     if "remove" in request.GET:
         return _remove(request, study, request.GET["remove"])
     check_has_items(study)
-    context: dict[str, Any] = {"section": "methods", "built_in": METHODS.items()}
+    kind = kind_asked(request, study)
+    context: dict[str, Any] = {"section": "methods", "built_in": REGISTRIES[kind].items()}
     if request.method == "POST":
         try:
             done = (
-                _choose(request, study)
+                _choose(request, study, kind)
                 if "choose" in request.POST
                 else _add(request, study, context)
             )
@@ -37,16 +40,22 @@ def methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
             return redirect(study.dashboard_url + query(options_of(request)))
         except InputError as refusal:
             context["error"] = refusal
-    context["chosen"] = METHODS if study.methods is None else study.methods
-    context["notes"] = method_notes(study)
-    context["own_picks"] = own_picks(study, list(rated_items(study.main_items).values()))
+    context["chosen"] = KEYS if study.methods is None else study.methods
+    context["notes"] = method_notes(study, kind)
+    items = rated_items(of_kind(study.main_items, kind))
+    context["own_picks"] = own_picks(study, list(items.values()), kind)
     return results_page(request, study, "own_methods", "Methods", **context)
 
 
-def _choose(request: HttpRequest, study: Study) -> str:
-    keys = [key for key in METHODS if key in request.POST.getlist("compared")]
-    change_unseen(study, {"methods": None if len(keys) == len(METHODS) else keys})
-    return f"The study now compares {counted(len(keys), 'built-in method')}."
+def _choose(request: HttpRequest, study: Study, kind: str) -> str:
+    """Stores the ticks of this kind's methods, and keeps those of any other kind's."""
+    kinds, before = kinds_of(study), KEYS if study.methods is None else study.methods
+    ticked = REGISTRIES[kind].keys() & request.POST.getlist("compared")
+    known = [key for key in KEYS if any(key in REGISTRIES[each] for each in kinds)]
+    keys = [key for key in known if key in (ticked if key in REGISTRIES[kind] else before)]
+    change_unseen(study, {"methods": None if keys == known else keys})
+    where = f" on its {KINDS[kind]}" if kinds[1:] else ""
+    return f"The study now compares {counted(len(ticked), 'built-in method')}{where}."
 
 
 def _add(request: HttpRequest, study: Study, context: dict[str, Any]) -> str:

@@ -20,7 +20,13 @@ from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.views.curves_page import asked_of
 from analysis.views.downloads import download_name, figure_file, figure_response
 from analysis.views.options import options_of, query
-from analysis.views.result_pages import item_parts, navigation, section_parts, shared_context
+from analysis.views.result_pages import (
+    item_parts,
+    navigation,
+    section_parts,
+    shared_context,
+    to_findings,
+)
 from analysis.views.waiting import first_computed
 from generator.drawing import FORMATS
 from generator.errors import InputError
@@ -77,8 +83,8 @@ def section_view(
 ) -> HttpResponse:
     if section not in SECTIONS:
         raise Http404
-    if section not in pooled.offer.among(SECTIONS):
-        return redirect(pooled.dashboard_url + query(options_of(request)))
+    if cause := pooled.offer.why_not(section):
+        return to_findings(request, pooled, section, cause)
     if waiting := _waiting(request, pooled, SECTIONS[section].needs):
         return waiting
     parts = section_parts(_shared(pooled), section, asked_of(request))
@@ -115,7 +121,7 @@ def table_view(
             raise Http404
         rows = [header, *(row for row in rest if row[0] == items[position - 1].name)]
     name = download_name(pooled, options, table, position) + ".csv"
-    return download("".join(marked(csv_lines(rows), options.mark_of(table))), "text/csv", name)
+    return download("".join(marked(csv_lines(rows), options.marks_of(table))), "text/csv", name)
 
 
 def latex_view(request: HttpRequest, pooled: PooledStudies, table: str) -> HttpResponse:
@@ -137,7 +143,8 @@ def figure_view(
 def _waiting(
     request: HttpRequest, pooled: PooledStudies, parts: Sequence[str], then: str = ""
 ) -> HttpResponse | None:
-    jobs = (first_computed(request, study, parts, then) for study in pooled.studies.values())
+    kind, studies = pooled.results.dataset.kind, pooled.studies.values()
+    jobs = (first_computed(request, study, parts, then, kind) for study in studies)
     return next((each for each in jobs if each), None)
 
 
@@ -152,6 +159,6 @@ def _page(
     request: HttpRequest, pooled: PooledStudies, template: str, parts: Context
 ) -> HttpResponse:
     response = page(request, f"analysis/{template}", **parts)
-    own = navigation(request, pooled.offer) | {"study": pooled}
+    own = navigation(request, pooled.offer, pooled.kinds) | {"study": pooled}
     response.context_data = (response.context_data or {}) | own
     return response

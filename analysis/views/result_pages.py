@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -14,14 +15,22 @@ from analysis.study import quality
 from analysis.study.offered import Offer
 from analysis.study.result_options import Options
 from analysis.study.results import Results
+from analysis.study.scatter_runs import MOST_COLOURED
 from analysis.study.sections import SECTIONS, Context, item_rows
 from analysis.study.stored.exports import TABLES
 from analysis.study.stored.items import offer_of
+from analysis.study.stored.kinds import kinds_of, of_kind
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
 from analysis.views.curves_page import Asked, asked_of, curves_context
-from analysis.views.options import check_has_items, options_of, query, toggled
+from analysis.views.options import (
+    check_has_items,
+    kind_links,
+    options_of,
+    query,
+    toggled,
+)
 from analysis.views.waiting import first_computed
 from survey.models import Study
 from survey.researcher.responses import counts, page
@@ -31,16 +40,17 @@ from survey.respondent import bursts
 def results_page(
     request: HttpRequest, study: Study, template: str, title: str, **context: object
 ) -> HttpResponse:
-    context |= navigation(request, offer_of(study))
+    context |= navigation(request, offer_of(study, options_of(request).kind), kinds_of(study))
     return page(request, f"analysis/{template}", title, study, **context)
 
 
-def navigation(request: HttpRequest, offer: Offer) -> Context:
+def navigation(request: HttpRequest, offer: Offer, kinds: Sequence[str]) -> Context:
     return {
         "sections": offer.among(SECTIONS).items(),
         "tables": offer.among(TABLES).items(),
         "query": query(options_of(request)),
         "has_methods": bool(offer.methods),
+        "kinds": kind_links(request, kinds),
     }
 
 
@@ -50,8 +60,8 @@ def study_view(request: HttpRequest, study: Study, section: str = "overview") ->
     if section not in SECTIONS:
         raise Http404
     # This may be a link from before the methods changed.
-    if offer_of(study).why_not(section):
-        return redirect(study.dashboard_url + query(options_of(request)))
+    if cause := offer_of(study, options_of(request).kind).why_not(section):
+        return to_findings(request, study, section, cause)
     return first_computed(request, study, SECTIONS[section].needs) or results_page(
         request,
         study,
@@ -62,6 +72,13 @@ def study_view(request: HttpRequest, study: Study, section: str = "overview") ->
         options=options_of(request),
         **_kept(_section_parts, study, options_of(request), section, asked_of(request)),
     )
+
+
+def to_findings(
+    request: HttpRequest, study: Study | PooledStudies, section: str, cause: str
+) -> HttpResponse:
+    messages.info(request, f"{SECTIONS[section].title} is not shown: {cause}.")
+    return redirect(study.dashboard_url + query(options_of(request)))
 
 
 def item_view(request: HttpRequest, study: Study, position: int) -> HttpResponse:
@@ -108,8 +125,9 @@ def section_parts(shared: Context, section: str, asked: Asked) -> Context:
 
 
 def _item_parts(study: Study, options: Options, position: int) -> Context:
-    positions = list(study.main_items.values_list("position", flat=True))
-    return item_parts(_shared(study, results_of(study, options, position)), position, positions)
+    results = results_of(study, options, position)
+    alike = of_kind(study.main_items, results.dataset.kind).values_list("position", flat=True)
+    return item_parts(_shared(study, results), position, list(alike))
 
 
 def item_parts(shared: Context, position: int, positions: Sequence[int]) -> Context:
@@ -118,6 +136,7 @@ def item_parts(shared: Context, position: int, positions: Sequence[int]) -> Cont
     recipe, title = dict(row["item"].recipe), f"Item {row['item'].name}"
     context = {
         "title": title,
+        "most_coloured": MOST_COLOURED,
         "path": reverse("admin:item", args=[study.slug, position]),
         "family": recipe.pop("family"),
         "recipe": ", ".join(f"{key} = {value}" for key, value in recipe.items()),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from analysis.study.dataset import Dataset
+from analysis.study.item_kinds import KINDS
 from generator.errors import InputError, listed
 from generator.files.cells import name_key
 
@@ -23,6 +24,8 @@ def check_compatible(parts: Mapping[str, Dataset]) -> None:
 
 
 def _difference(a: str, first: Dataset, b: str, second: Dataset) -> str:
+    if first.kind != second.kind:
+        return f"the items of {a} are {KINDS[first.kind]}, and those of {b} {KINDS[second.kind]}"
     if first.simulated != second.simulated:
         return f"only the respondents of {a if first.simulated else b} are simulated"
     if first.answers_are_counts != second.answers_are_counts:

@@ -8,10 +8,10 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from analysis.arrays import Ints
-from analysis.methods.registry import label_of
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
 from analysis.study.method_runs import Outputs
 from analysis.study.pooling.compatibility import check_compatible
+from analysis.study.registries import label_on
 from generator.errors import InputError, counted, listed
 
 Shown = TypeVar("Shown", RatedItem, AttentionCheck)
@@ -55,7 +55,7 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
     every = dict.fromkeys(key for each in datasets for key in [*each.methods, *each.own_methods])
     notes = [note for each in datasets for note in each.notes] + _redrawn(items.first)
     if lost := [key for key in every if key not in methods and key not in own]:
-        labels = listed(map(label_of, lost), len(lost))
+        labels = listed((label_on(datasets[0].kind, key) for key in lost), len(lost))
         notes.append(f"Left out, since the studies do not share them: {labels}.")
     if any(each.preregistered for each in datasets):
         notes.append("A preregistration covers one study, so these results are exploratory.")

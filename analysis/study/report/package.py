@@ -117,7 +117,7 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         tables["splits"] = plain.splits()
     headers = {}
     for name, lines in tables.items():
-        lines = marked(lines, results.options.mark_of(name))
+        lines = marked(lines, results.options.marks_of(name))
         [headers[name]] = csv.reader([header := next(lines)])
         yield f"tables/{name}.csv", chain([header], lines)
     for name, latex in _offer(results).among(LATEX_TABLES).items():

@@ -3,6 +3,7 @@
 from typing import TextIO
 
 from analysis.study.result_options import Options
+from analysis.study.stored.kinds import settled
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_lines, marked
 from generator.errors import InputError
 from generator.progress import Progress, unwatched
@@ -41,11 +42,12 @@ def write_csv(
     """Writes one of TABLES for the study, or its item at `position`, and returns any notes."""
     if table == "splits" and table not in study.kinds:
         raise InputError(f"{study} has no table splits: it does not ask for them.")
+    options = settled(study, options, position)
     if table in PLAIN_TABLES:
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():
             lines = PLAIN_TABLES[table](PlainTables(study, options, position, progress))
-            output.writelines(marked(lines, options.mark_of(table)))
+            output.writelines(marked(lines, options.marks_of(table)))
         return []
     else:
         # Imported here, to spare the plain tables the scientific packages.
@@ -53,7 +55,7 @@ def write_csv(
         from analysis.study.stored.items import check_is_offered
         from analysis.study.stored.loading import results_of
 
-        check_is_offered(study, table)
+        check_is_offered(study, table, options.kind)
         results = results_of(study, options, position, progress)
-        output.writelines(marked(csv_lines(RESULT_TABLES[table](results)), options.mark_of(table)))
+        output.writelines(marked(csv_lines(RESULT_TABLES[table](results)), options.marks_of(table)))
         return results.notes

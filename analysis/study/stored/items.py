@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
-from analysis.methods.registry import METHODS, runnable
+from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study.dataset import RatedItem
+from analysis.study.item_kinds import COLUMN
 from analysis.study.method_names import distinct_keys
 from analysis.study.offered import Offer
+from analysis.study.registries import runnable_on
+from analysis.study.stored.kinds import kind_of, kinds_of, of_kind
 from generator.errors import InputError
 from generator.stimuli import values_of
 from survey.models import Item, Study
@@ -38,29 +41,37 @@ def rated_items(items: QuerySet[Item]) -> dict[int, RatedItem]:
     }
 
 
-def compared_methods(study: Study) -> list[str]:
-    """Returns the keys of the built-in and installed methods that the study compares."""
-    return runnable(study.methods)[0] if study.answers_are_counts else []
+def compared_methods(study: Study, kind: str = COLUMN) -> list[str]:
+    """Returns the keys of the built-in and installed methods that it compares on this kind."""
+    return runnable_on(kind, study.methods)[0] if study.answers_are_counts else []
 
 
-def method_notes(study: Study) -> list[str]:
-    return runnable(study.methods)[1] if study.answers_are_counts else []
+def method_notes(study: Study, kind: str = COLUMN) -> list[str]:
+    return runnable_on(kind, study.methods)[1] if study.answers_are_counts else []
 
 
-def method_keys(study: Study) -> list[str]:
-    """Returns those keys and the own methods', without reading any item."""
-    names = OwnMethod.objects.filter(study=study).values_list("name", flat=True)
-    return compared_methods(study) + distinct_keys(list(names) if study.answers_are_counts else [])
+def method_keys(study: Study, kind: str = COLUMN) -> list[str]:
+    """Returns those keys and the own methods', without reading more than one item."""
+    names = list(OwnMethod.objects.filter(study=study).values_list("name", flat=True))
+    own = distinct_keys(names if study.answers_are_counts else [], kind)
+    if own and len(kinds_of(study)) > 1:  # an own method may be for the other kind alone
+        first = of_kind(study.main_items, kind).values_list("position", flat=True).first()
+        items = list(rated_items(main_items(study, first)).values())
+        own = [each.key for each in own_picks(study, items, kind) if each.ks]
+    return compared_methods(study, kind) + own
 
 
-def offer_of(study: Study) -> Offer:
-    charts = study.main_items.order_by().values("chart").distinct()
+def offer_of(study: Study, kind: str = "") -> Offer:
+    kind = kind_of(study, kind)
+    charts = of_kind(study.main_items, kind).order_by().values("chart").distinct()
     has = {"levels": charts.count() > 1} | dict.fromkeys(study.kinds, True)
-    return Offer(method_keys(study), study.answers_are_counts, [key for key in has if has[key]])
+    return Offer(
+        method_keys(study, kind), study.answers_are_counts, [key for key in has if has[key]], kind
+    )
 
 
-def check_is_offered(study: Study, table: str) -> None:
-    offer = offer_of(study)
+def check_is_offered(study: Study, table: str, kind: str) -> None:
+    offer = offer_of(study, kind)
     if cause := offer.why_not(table):
         if not offer.are_counts and not replace(offer, are_counts=True, methods=METHODS).why_not(
             table
@@ -79,9 +90,9 @@ class OwnPicks:
     tuned: bool
 
 
-def own_picks(study: Study, items: Sequence[RatedItem]) -> list[OwnPicks]:
+def own_picks(study: Study, items: Sequence[RatedItem], kind: str = COLUMN) -> list[OwnPicks]:
     stored, wanted = OwnMethod.objects.filter(study=study), [item.pick_key for item in items]
-    keys = distinct_keys([own.name for own in stored])
+    keys = distinct_keys([own.name for own in stored], kind)
     return [
         OwnPicks(
             own.name,

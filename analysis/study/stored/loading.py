@@ -22,6 +22,7 @@ from analysis.study.stored.items import (
     own_picks,
     rated_items,
 )
+from analysis.study.stored.kinds import kind_of, of_kind, settled
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import with_waves
 from generator.progress import Progress, unwatched
@@ -35,13 +36,16 @@ def results_of(
     study: Study, options: Options, position: int | None = None, progress: Progress = unwatched
 ) -> Results:
     """Returns the results of the study, or of its item at `position`, with the stored picks."""
-    stored = partial(outputs_of, study, main_items(study, position), progress=progress)
-    return Results(dataset_of(study, position), options, stored)
+    dataset = dataset_of(study, position, options.kind)
+    items = of_kind(main_items(study, position), dataset.kind)
+    stored = partial(outputs_of, study, items, progress=progress)
+    return Results(dataset, settled(study, options, position), stored)
 
 
-def dataset_of(study: Study, position: int | None = None) -> Dataset:
-    """Returns the study's items and answers, or only those of the main item at `position`."""
-    items = rated_items(main_items(study, position))
+def dataset_of(study: Study, position: int | None = None, kind: str = "") -> Dataset:
+    """Returns the study's items of one kind with their answers, or the one at `position`."""
+    kind = kind_of(study, kind, position)
+    items = rated_items(of_kind(main_items(study, position), kind))
     checks = [each for each in study.shown_items.values() if each.role == Item.Role.CHECK]
     # Respondents first: whoever had finished by then has all answers in the later queries.
     respondent_keys, respondents = _respondents(study)
@@ -52,7 +56,7 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
     about_items = [each for each in others if each.rules.is_about_items]
     main = list(items.values())
     are_counts = study.answers_are_counts
-    own = [each for each in own_picks(study, main) if each.ks and are_counts]
+    own = [each for each in own_picks(study, main, kind) if each.ks and are_counts]
     dataset = Dataset(
         main,
         study.options,
@@ -64,9 +68,9 @@ def dataset_of(study: Study, position: int | None = None) -> Dataset:
         page_count(study),
         exclusion.described(study),
         [each.key for each in own if each.tuned],
-        compared_methods(study),
+        compared_methods(study, kind),
         are_counts,
-        notes=method_notes(study),
+        notes=method_notes(study, kind),
         questions={each.kind: labels[each] for each in about_items},
         others={
             each.kind: _answers(

@@ -9,17 +9,19 @@ from django.db.models import Count, Q, QuerySet
 
 from analysis.models import STAGES, Computed
 from analysis.study import method_runs
+from analysis.study.item_kinds import COLUMN
 from analysis.study.method_runs import Outputs, slot, versions_of
 from analysis.study.stored.items import compared_methods, rated_items
+from analysis.study.stored.kinds import kinds_in, of_kind
 from generator.progress import Progress, unwatched
 from survey.models import Item, Study
 
 ITEMS_AT_ONCE = 25  # keeps each write short, and each query's values small
 
 
-def count_missing(study: Study, part: str) -> int:
-    """Returns how many of the study's main items lack some of this one of PARTS."""
-    return len(_lacking(study.main_items, versions_of(part, compared_methods(study))))
+def count_missing(study: Study, part: str, kind: str = COLUMN) -> int:
+    """Returns how many of the study's main items of this kind lack some of this one of PARTS."""
+    return len(_lacking(of_kind(study.main_items, kind), _versions(study, part, kind)))
 
 
 def compute_missing(study: Study, part: str, progress: Progress = unwatched) -> None:
@@ -40,7 +42,16 @@ def outputs_of(
 
 
 def stored_outputs(study: Study, items: QuerySet[Item], part: str) -> dict[str, Outputs]:
-    return _by_digest(_current(versions_of(part, compared_methods(study))).filter(item__in=items))
+    versions = {
+        piece: version
+        for kind in kinds_in(items)
+        for piece, version in _versions(study, part, kind).items()
+    }
+    return _by_digest(_current(versions).filter(item__in=items)) if versions else {}
+
+
+def _versions(study: Study, part: str, kind: str) -> dict[str, str]:
+    return versions_of(part, compared_methods(study, kind), kind)
 
 
 def _current(versions: dict[str, str]) -> QuerySet[Computed]:
@@ -51,6 +62,8 @@ def _current(versions: dict[str, str]) -> QuerySet[Computed]:
 
 
 def _lacking(items: QuerySet[Item], versions: dict[str, str]) -> list[int]:
+    if not versions:
+        return []
     stored = _current(versions).filter(item__in=items).values("item").annotate(pieces=Count("*"))
     whole = stored.filter(pieces=len(versions)).values("item")
     return list(items.exclude(pk__in=whole).values_list("pk", flat=True))
@@ -69,8 +82,20 @@ def _missing_rows(
     study: Study, items: QuerySet[Item], part: str, known: dict[str, Outputs], progress: Progress
 ) -> Iterator[tuple[str | None, list[Computed]]]:
     """Yields the design's revision and the lacking rows of a few items, and adds to `known`."""
-    keys = compared_methods(study)
-    lacking = _lacking(items, versions := versions_of(part, keys))
+    for kind in kinds_in(items):
+        yield from _missing_of_kind(study, of_kind(items, kind), part, kind, known, progress)
+
+
+def _missing_of_kind(
+    study: Study,
+    items: QuerySet[Item],
+    part: str,
+    kind: str,
+    known: dict[str, Outputs],
+    progress: Progress,
+) -> Iterator[tuple[str | None, list[Computed]]]:
+    keys = compared_methods(study, kind)
+    lacking = _lacking(items, versions := versions_of(part, keys, kind))
     for start in range(0, len(lacking), ITEMS_AT_ONCE):
         revision = items.values_list("study__revision", flat=True).first()
         some = rated_items(items.filter(pk__in=lacking[start : start + ITEMS_AT_ONCE]))

@@ -5,7 +5,7 @@ They can have millions of lines, so text that repeats is turned into CSV only on
 
 import io
 import struct
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -16,6 +16,7 @@ from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Cast, Coalesce
 
 from analysis.study.result_options import Options
+from analysis.study.stored.kinds import of_kind
 from analysis.study.stored.other_cells import OtherCells, other_cells
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
@@ -108,7 +109,8 @@ class PlainTables:
 
     @cached_property
     def _main_names(self) -> dict[int, str]:
-        return dict(self._items().filter(role=Item.Role.MAIN).values_list("pk", "name"))
+        items = of_kind(self._items(), self.options.kind) if self.options.kind else self._items()
+        return dict(items.filter(role=Item.Role.MAIN).values_list("pk", "name"))
 
     def _items(self) -> QuerySet[Item]:
         items = self.study.items.all()
@@ -191,14 +193,14 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     return (csv_cells(*row) + "\n" for row in rows)
 
 
-def marked(lines: Iterator[str], mark: str) -> Iterator[str]:
-    """Adds the column `also_counted` to a table, if there is a mark to put in it."""
-    if not mark:
+def marked(lines: Iterator[str], marks: Mapping[str, str]) -> Iterator[str]:
+    """Adds a column to a table for each of `Options.marks_of`."""
+    if not marks:
         yield from lines
         return
     # No name holds a line break, so each one ends a row.
-    yield next(lines).replace("\n", ",also_counted\n")
-    yield from (some.replace("\n", f",{mark}\n") for some in lines)
+    yield next(lines).replace("\n", f",{','.join(marks)}\n")
+    yield from (some.replace("\n", f",{','.join(marks.values())}\n") for some in lines)
 
 
 PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {

@@ -1,15 +1,18 @@
 """Stored studies that are analysed together."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.urls import reverse
 
+from analysis.study.item_kinds import KINDS, chosen_kind
 from analysis.study.offered import Offer
 from analysis.study.pooling.pool import pool, pooled_outputs
 from analysis.study.pooling.tables import DATASET_TABLES, stacked
 from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
+from analysis.study.stored.kinds import kinds_of, of_kind
 from analysis.study.stored.loading import dataset_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
@@ -29,7 +32,11 @@ class PooledStudies:
             raise InputError(f"{empty[0]} has no items yet.")
         self.slug, self.title = "+".join(self.studies), " + ".join(self.studies)
         self.dashboard_url = reverse("admin:study", args=[self.slug])
-        self.pool = pool({slug: dataset_of(study) for slug, study in self.studies.items()})
+        own_kinds = list(map(kinds_of, studies))
+        self.kinds = [kind for kind in KINDS if all(kind in each for each in own_kinds)]
+        kind = chosen_kind(self.kinds, options.kind)
+        options = replace(options, kind=kind if any(each[1:] for each in own_kinds) else "")
+        self.pool = pool({slug: dataset_of(each, kind=kind) for slug, each in self.studies.items()})
         dataset = self.pool.dataset
         self.simulated, self.methods = dataset.simulated, [*dataset.methods, *dataset.own_methods]
         self.answers_are_counts = dataset.answers_are_counts
@@ -38,7 +45,7 @@ class PooledStudies:
             dataset,
             options,
             lambda part: pooled_outputs(
-                outputs_of(each, each.main_items, part) for each in studies
+                outputs_of(each, of_kind(each.main_items, kind), part) for each in studies
             ),
         )
 

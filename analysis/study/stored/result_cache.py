@@ -6,9 +6,11 @@ from dataclasses import astuple
 
 from django.conf import settings
 
+from analysis.clusters.plane import PLANE_METHODS
 from analysis.models import OwnMethod, Preregistration
 from analysis.study.method_runs import PARTS, versions_of
 from analysis.study.result_options import Options
+from analysis.study.scatter_runs import scatter_versions
 from analysis.study.stored.items import method_notes
 from survey import cache
 from survey.models import Study
@@ -26,6 +28,7 @@ def result_stamp(study: Study, options: Options) -> str:
         list(OwnMethod.objects.filter(study=study).values_list("name", "picks", "tuned")),
         list(Preregistration.objects.filter(study=study).values_list("pk", "notes")),
         [versions_of(part) for part in PARTS],
+        scatter_versions(PLANE_METHODS),
         method_notes(study),
         settings.VERSION,
         STATISTICS_VERSION,
