@@ -105,7 +105,7 @@ def _grid(entry: Entry, place: str, problems: list[Problem]) -> dict[str, list[A
     for key, values in grid.items():
         if key == "values" or key in ITEM_KEYS:
             fix = (
-                "cannot be in a grid; only the chart, its settings and the family's parameters can"
+                "cannot be in a grid; only bins, other chart keys and family parameters can"
             )
         elif not isinstance(values, list) or not values:
             fix = "in a grid, give a list of the values to try"
