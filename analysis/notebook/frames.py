@@ -10,8 +10,8 @@ import pandas as pd
 from generator.files.writing import safe_value
 
 # The types of the columns that come as CSV, or that may be blank throughout.
-TEXTS = ("respondent", "item", "source", "excluded", "role", "wave", "study", "verdict")
-WHOLE = ("rank", "ties", "left_out", "answer", "order", "page")
+TEXTS = ("respondent", "item", "source", "excluded", "role", "wave", "study", "verdict", "splits")
+WHOLE = ("rank", "ties", "left_out", "answer", "order", "page", "confidence")
 TYPES = {
     **dict.fromkeys(TEXTS, "str"),
     **dict.fromkeys(WHOLE, "Int64"),
@@ -52,7 +52,7 @@ def read_frame(text: str) -> pd.DataFrame:
         keep_default_na=False,  # an item may be called NA
         na_values=[""],
     )
-    for title in frame.columns.intersection(["item", "wave", "study"]):
+    for title in frame.columns.intersection(["item", "wave", "study", "splits"]):
         frame[title] = frame[title].replace(
             {each: unescaped(each) for each in frame[title].dropna().unique()}
         )

@@ -18,6 +18,7 @@ from analysis.methods.registry import METHODS, runnable
 from analysis.methods.states import checked
 from analysis.notebook.early_package import LACKS, early_description, early_respondents
 from analysis.notebook.frames import read_frame, unescaped
+from analysis.notebook.other_answers import other_answers
 from analysis.notebook.package_files import PackageFiles
 from analysis.notebook.source import Source
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
@@ -94,6 +95,8 @@ def _read(files: PackageFiles) -> Source:
         answers_are_counts=about["answers_are_counts"],
         preregistered=Preregistered.from_package(files.archive),
         notes=notes,
+        questions=(questions := about.get("questions", {})),
+        others=other_answers(questions, responses, answers),
     )
     if (lacking := about.get("answers", 0) - len(answers.value)) > 0:
         notes.append(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -35,13 +36,13 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
     checks = _Merged({name: each.checks for name, each in parts.items()})
     respondents, people = _respondents(parts)
     answers, names, studies = [], {}, {}
+    others: dict[str, list[Answers]] = {}
     tags: list[dict[str, None]] = [{} for _ in items.first]
     for name, each in parts.items():
         place = np.r_[items.places[name], len(tags) + checks.places[name]]
-        given = each.answers
-        answers.append(
-            replace(given, respondent=people[name][given.respondent], item=place[given.item])
-        )
+        answers.append(_moved(each.answers, people[name], place))
+        for kind, given in each.others.items():
+            others.setdefault(kind, []).append(_moved(given, people[name], place))
         names[name] = items.renamed(name) | checks.renamed(name)
         studies[name] = (
             np.isin(range(len(respondents.label)), people[name]),
@@ -57,6 +58,9 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
     if lost := [key for key in every if key not in methods and key not in own]:
         labels = listed((label_on(datasets[0].kind, key) for key in lost), len(lost))
         notes.append(f"Left out, since the studies do not share them: {labels}.")
+    for kind in others:
+        if len(asking := [name for name in parts if kind in parts[name].others]) < len(parts):
+            notes.append(f"The answers to “{kind}” come from {listed(asking)} alone.")
     if any(each.preregistered for each in datasets):
         notes.append("A preregistration covers one study, so these results are exploratory.")
     dataset = Dataset(
@@ -74,6 +78,8 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
         datasets[0].answers_are_counts,
         studies=studies,
         notes=list(dict.fromkeys(notes)),
+        questions={kind: own for each in datasets[::-1] for kind, own in each.questions.items()},
+        others={kind: _joined(some) for kind, some in others.items()},
     )
     _check_no_answer_twice(dataset)
     return Pool(dataset, names, [(name, item.position) for name, item in items.first])
@@ -125,9 +131,16 @@ def _identity(shown: RatedItem | AttentionCheck) -> object:
     return shown.picture, shown.sample_digest, shown.bins
 
 
+def _moved(given: Answers, people: Ints, items: Ints) -> Answers:
+    return replace(given, respondent=people[given.respondent], item=items[given.item])
+
+
 def _joined(some: Sequence[Columns]) -> Columns:
-    names = [column.name for column in fields(some[0])]
-    columns: list[Any] = [np.concatenate([getattr(each, name) for each in some]) for name in names]
+    columns: list[Any] = []
+    for column in fields(some[0]):
+        parts = [getattr(each, column.name) for each in some]
+        is_ragged = column.name == "marks"
+        columns.append(list(chain(*parts)) if is_ragged else np.concatenate(parts))
     return type(some[0])(*columns)
 
 

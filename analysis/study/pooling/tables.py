@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from analysis.study.marks.marked_study import counted_marks
 from analysis.study.pooling.pool import Pool
 from analysis.study.result_tables import Rows
 from analysis.study.results import Results
@@ -31,7 +32,18 @@ def ratings_table(results: Results) -> Rows:
         yield [str(labels[people[at]]), *(value or None for value in table[at].tolist())]
 
 
-DATASET_TABLES = {"stimuli": stimuli_table, "ratings": ratings_table}
+def splits_table(results: Results) -> Rows:
+    yield ["respondent", "item", "position", "groups"]
+    dataset = results.dataset
+    answers, labels = dataset.others["splits"], dataset.respondents.label
+    kept = counted_marks(dataset, results.people())
+    for at in kept[np.lexsort([answers.item[kept], labels[answers.respondent[kept]]])].tolist():
+        who, item = str(labels[answers.respondent[at]]), results.items[answers.item[at]].name
+        marks = answers.marks[at]
+        yield from ((who, item, mark, len(marks) + 1) for mark in [*marks] or [None])
+
+
+DATASET_TABLES = {"stimuli": stimuli_table, "ratings": ratings_table, "splits": splits_table}
 
 
 def stacked(pool: Pool, own_table: Callable[[str], str]) -> Iterable[list[str]]:

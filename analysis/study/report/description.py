@@ -36,4 +36,5 @@ def description(results: Results, hidden: Callable[[str], str]) -> dict[str, Any
         "own_methods": list(dataset.own_methods),
         "tuned_methods": list(dataset.tuned_methods),
         "answers": len(dataset.answers.value),
+        **({"questions": dataset.questions} if dataset.questions else {}),
     }
