@@ -50,15 +50,23 @@ class Frame:
     def left(self) -> int:
         return round(WIDTH * (0.05 + 0.026 * max(3, self.y_digits)))
 
+    @property
+    def bottom(self) -> int:
+        return BOTTOM
+
+    @property
+    def height(self) -> int:
+        return self.bottom + HEIGHT - BOTTOM
+
     def x(self, values: ArrayLike) -> NDArray[np.intp]:
         return _positions(values, self.x_range, self.left, RIGHT)
 
     def y(self, values: ArrayLike) -> NDArray[np.intp]:
-        return _positions(values, self.y_range, BOTTOM, TOP)
+        return _positions(values, self.y_range, self.bottom, TOP)
 
     def scale_within(self, width: float, height: float) -> float:
         """Return the factor by which its lengths fit a plot of this size."""
-        return min(width / (RIGHT - self.left), height / (BOTTOM - TOP))
+        return min(width / (RIGHT - self.left), height / (self.bottom - TOP))
 
     def y_ticks(self) -> Ticks:
         if self.y_scale == "none":
@@ -73,13 +81,13 @@ class Frame:
         up = self.y_ticks() if has_y else NO_TICKS
         # The y axis's note stands under it, where no shape can reach.
         key = " ".join(filter(None, [up.note and f"↑ {up.note}", self.key * has_y]))
-        spines = f"M{self.left} {TOP}V{BOTTOM}" if has_y else f"M{self.left} {BOTTOM}"
+        spines = f"M{self.left} {TOP}V{self.bottom}" if has_y else f"M{self.left} {self.bottom}"
         spines += f"H{RIGHT}" * has_x
-        baseline, lines = BOTTOM + 2 * TICK + DIGIT_HEIGHT, ""
+        baseline, lines = self.bottom + 2 * TICK + DIGIT_HEIGHT, ""
         texts = _text(across.note, RIGHT, baseline + LINE_HEIGHT, align=1)
         texts += _text(key, 2 * TICK, baseline + LINE_HEIGHT, align=0)
         for x, label in zip(self.x(list(across.labels)), across.labels.values(), strict=True):
-            lines += f"M{x} {BOTTOM}v{TICK}"
+            lines += f"M{x} {self.bottom}v{TICK}"
             texts += _text(label, x, baseline, align=0.5)
         for y, label in zip(self.y(list(up.labels)), up.labels.values(), strict=True):
             lines += f"M{self.left} {y}h-{TICK}"
@@ -90,8 +98,8 @@ class Frame:
         glyphs = "".join(f'<path id="{ord(each)}" d="{_glyph(each).outline}"/>' for each in used)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH / 20}pt" '
-            f'height="{HEIGHT / 20}pt" viewBox="0 0 {WIDTH} {HEIGHT}"><defs>{glyphs}</defs>'
-            f'<path fill="#fff" d="M0 0H{WIDTH}V{HEIGHT}H0"/>{marks}'
+            f'height="{self.height / 20}pt" viewBox="0 0 {WIDTH} {self.height}">'
+            f'<defs>{glyphs}</defs><path fill="#fff" d="M0 0H{WIDTH}V{self.height}H0"/>{marks}'
             f'<g fill="none" stroke-width="{STROKE}"><path stroke="{INK}" d="{lines}"/>'
             f'<path stroke="{AXIS}" stroke-linecap="square" '
             f'd="{spines}"/></g><g fill="{INK}">{texts}</g></svg>'

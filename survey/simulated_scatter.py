@@ -5,8 +5,8 @@ have any shape, so a ring is one group.
 """
 
 import numpy as np
+import scipy  # its parts load when first used, and so only for a scatter plot
 from numpy.typing import NDArray
-from scipy import ndimage
 
 PIXELS = 64
 BLURS = (0.022, 0.045)  # the least and the most, as shares of the plot's width
@@ -26,7 +26,7 @@ def groups_seen(points: NDArray[np.float64], steps: int) -> list[int]:
     dots = np.bincount(x * PIXELS + y, minlength=PIXELS**2).reshape(PIXELS, PIXELS).astype(float)
     width = PIXELS * max(1, BLUR_POINTS / len(points)) ** 0.25
     return [
-        _patches(dots, ndimage.gaussian_filter(dots, blur * width, mode="constant"))
+        _patches(dots, scipy.ndimage.gaussian_filter(dots, blur * width, mode="constant"))
         for blur in np.geomspace(*BLURS, steps)
     ]
 
@@ -38,7 +38,7 @@ def _patches(dots: NDArray[np.float64], ink: NDArray[np.float64]) -> int:
         before, enclosed = enclosed, _enclosed(inked := ink > ground)
         if before > LEAST_LOOP and enclosed < before:
             paler = PALER_IN_LOOP
-        patch = ndimage.label(inked)[0].ravel()
+        patch = scipy.ndimage.label(inked)[0].ravel()
         sizes, inks = (np.bincount(patch, each.ravel())[1:] for each in (dots, dots * ink))
         most = max(most, int(np.sum((sizes >= least) & (ground * sizes < paler * inks))))
     return most
@@ -46,5 +46,5 @@ def _patches(dots: NDArray[np.float64], ink: NDArray[np.float64]) -> int:
 
 def _enclosed(inked: NDArray[np.bool_]) -> int:
     """Returns the area of the ground that ink surrounds."""
-    grounds = ndimage.label(np.pad(~inked, 1, constant_values=True))[0]
+    grounds = scipy.ndimage.label(np.pad(~inked, 1, constant_values=True))[0]
     return int(np.sum(grounds > 1))  # the first is the one outside

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from generator.histogram import bin_values
 from generator.stimuli import values_of
 from survey.models import Study
+from survey.simulated_scatter import groups_seen
 
 BLURS = np.geomspace(0.02, 0.12, 12)  # as shares of the picture's width
 VALLEY = 0.7  # as a share of the lower peak beside it
@@ -42,6 +43,9 @@ def view(study: Study, shown: list[list[int]], random: np.random.Generator) -> V
     highest, items = len(study.options), study.items.defer("picture")
     seen = np.ones((len(BLURS), len(items) + 1), dtype=np.intp)
     for item in items:
+        if item.chart == "scatter":
+            seen[:, item.position] = item.expected or groups_seen(values_of(item), len(BLURS))
+            continue
         counts = bin_values(values_of(item), item.bins).counts
         seen[:, item.position] = item.expected or [_peaks(counts, blur) for blur in BLURS]
     seen = np.minimum(seen, highest)

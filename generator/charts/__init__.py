@@ -7,12 +7,13 @@ from generator.charts.bars import BarChart
 from generator.charts.chart import Chart
 from generator.charts.density import DensityChart
 from generator.charts.dots import DotChart
+from generator.charts.scatter import ScatterChart
 from generator.charts.strip import StripChart
 from generator.errors import InputError
 
 # The first that takes an item's number of columns is its default.
 CHARTS: dict[str, type[Chart]] = {
-    each.name: each for each in (BarChart, DensityChart, StripChart, DotChart)
+    each.name: each for each in (BarChart, DensityChart, StripChart, DotChart, ScatterChart)
 }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.colours import BARS
-from generator.frame import BOTTOM, HEIGHT, RIGHT, TOP, WIDTH, Frame
+from generator.frame import BOTTOM, RIGHT, TOP, WIDTH, Frame
 from generator.ticks import ROUND_STEPS
 
 if TYPE_CHECKING:
@@ -102,7 +102,8 @@ class Layout:
         """Return the x axis's ends as values, and the plot's edges as shares of the picture."""
         low, high = self.frame.x_range
         across = {"left": self.frame.left / WIDTH, "right": RIGHT / WIDTH}
-        return {"low": low, "high": high, **across, "top": TOP / HEIGHT, "bottom": BOTTOM / HEIGHT}
+        down = {"top": TOP / self.frame.height, "bottom": self.frame.bottom / self.frame.height}
+        return {"low": low, "high": high, **across, **down}
 
     def draw(self, axes: "Axes") -> None:
         """Draw it on matplotlib's axes. Researchers see the axes that respondents do not."""

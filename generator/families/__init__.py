@@ -13,6 +13,7 @@ from generator.families.line import (
     StudentT,
     Uniform,
 )
+from generator.families.plane import CloudMixture, Clouds, Moons, OwnPoints, Rings
 
 __all__ = [
     "FAMILIES",
@@ -23,6 +24,7 @@ __all__ = [
     "Harmonic",
     "Lognormal",
     "Mixture",
+    "OwnPoints",
     "OwnValues",
     "Pair",
     "Shape",
@@ -41,4 +43,17 @@ FAMILIES: dict[str, type[Family]] = {
     "lognormal": Lognormal,
     "harmonic": Harmonic,
     "values": OwnValues,
+    "clouds": Clouds,
+    "cloud_mixture": CloudMixture,
+    "rings": Rings,
+    "moons": Moons,
+    "points": OwnPoints,
+}
+
+# What someone who asks for a scatter plot of these is likely to want.
+IN_THE_PLANE = {
+    "pair": "clouds",
+    "blobs": "cloud_mixture",
+    "mixture": "cloud_mixture",
+    "values": "points",
 }

@@ -286,5 +286,6 @@ class FileColumn(BaseModel):
 
     file: Annotated[str, ONE_LINE] = Field(min_length=1)
     column: str | int | None = None
+    columns: list[str | int] | None = Field(default=None, min_length=2, max_length=2)
     sheet: str | None = None
     encoding: str | None = None

@@ -3,7 +3,9 @@
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import tomli_w
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -13,6 +15,7 @@ from generator.families import MAX_VALUES
 from generator.files import tables
 from generator.files.columns import Column, read_column
 from generator.files.disk import UserFile, read_file
+from generator.files.two_columns import read_two_columns
 from survey import lifecycle
 from survey.design.grids import Entry, names_of
 from survey.design.problems import Problem, item_place, validate
@@ -23,6 +26,7 @@ from survey.models import Design, Study
 
 MAX_MEGABYTES = 20
 MAX_SOURCE = 300
+OWN_FAMILIES = ("values", "points")
 CHANGED_ELSEWHERE = "The design was changed elsewhere just now. Save again."
 
 
@@ -56,27 +60,36 @@ def parse(file: UserFile, folder: Path | None, title: str = "") -> CheckedDesign
     for index, entry in enumerate(entries[:MAX_ITEMS] if isinstance(entries, list) else []):
         if isinstance(entry, dict) and "file" in entry:
             _fetch_values(entry, folder, item_place(index, entry), problems)
-            if (room := room - len(entry["values"])) < 0:
+            if (room := room - np.size(entry["values"])) < 0:
                 break  # the check reports the limit, and reads no further
     return check(content | ({"title": title} if title else {}), file.name, problems)
 
 
 def _fetch_values(entry: Entry, folder: Path | None, place: str, problems: list[Problem]) -> None:
     keys = {key: entry.pop(key) for key in FileColumn.model_fields if key in entry}
-    entry.setdefault("family", "values")
-    if family_of(entry) != "values" or "values" in entry:
-        problems.append(Problem(place, "file", 'needs family = "values", and no values beside it'))
-    entry["values"] = [0.0]  # so that the item's other keys are checked even if this fails
+    wants_two = "columns" in keys or ("column" not in keys and entry.get("chart") == "scatter")
+    entry.setdefault("family", "points" if wants_two else "values")
+    has_two = family_of(entry) == "points"
+    if family_of(entry) not in OWN_FAMILIES or "values" in entry:
+        fix = 'needs family = "values" or "points", and no values beside it'
+        problems.append(Problem(place, "file", fix))
+    # With these, the item's other keys are checked even if reading fails.
+    entry["values"] = [[0.0, 0.0]] if has_two else [0.0]
+    wrong = "column" if has_two else "columns"
+    if wrong in keys or isinstance(keys.get("column"), list):
+        fix = 'the family values takes column = "a", and points takes columns = ["a", "b"]'
+        problems.append(Problem(place, wrong if wrong in keys else "column", fix))
+        return
     if wanted := validate(FileColumn, keys, place, problems):
         note = ""
         try:
             file = read_file(_within(folder, wanted.file), tables.MAX_MEGABYTES)
             table = tables.read_table(file, wanted.encoding, wanted.sheet)
             note = table.note
-            title = "" if wanted.column is None else str(wanted.column)
-            column = read_column(table, title, MAX_VALUES)
-            entry["values"] = column.values.tolist()
-            entry.setdefault("source", source_note(file, column))
+            named = [wanted.column, *(wanted.columns or [])]
+            titles = [str(each) for each in named if each is not None]
+            entry["values"], source = own_values(file, table, titles, has_two)
+            entry.setdefault("source", source)
         except InputError as error:
             problems.append(Problem(place, "file", f"{error} {note}".strip()))
         except (OSError, RuntimeError) as error:
@@ -96,12 +109,25 @@ def _within(folder: Path | None, name: str) -> Path:
     return path
 
 
+def own_values(
+    file: UserFile, table: tables.Table, titles: list[str], has_two: bool
+) -> tuple[list[Any], str]:
+    """Returns an entry's `values` and `source`, from one column of the file's table or two."""
+    if not has_two:
+        column = read_column(table, "".join(titles), MAX_VALUES)
+        return column.values.tolist(), source_note(file, column)
+    found = read_two_columns(table, titles, MAX_VALUES)
+    x, y = (title[:50] for title in found.titles)
+    return found.values.tolist(), source_of(f"{file.name[:80]}, columns {x} and {y}", found.notes)
+
+
 def source_note(file: UserFile, column: Column) -> str:
     blanks = f", without {column.blanks:,} blank cells" if column.blanks else ""
-    note = f"{file.name[:100]}, column {column.title[:100]}{blanks}"
-    return " ".join(". ".join([note, " ".join(column.notes)]).split()).removesuffix(".")[
-        :MAX_SOURCE
-    ]
+    return source_of(f"{file.name[:100]}, column {column.title[:100]}{blanks}", column.notes)
+
+
+def source_of(origin: str, notes: list[str]) -> str:
+    return " ".join(f"{origin}. {' '.join(notes)}".split()).removesuffix(".")[:MAX_SOURCE]
 
 
 def as_toml(content: Content) -> str:

@@ -9,7 +9,7 @@ from generator.charts import chart_keys
 from generator.charts.chart import Chart
 from generator.charts.layout import Layout
 from generator.errors import InputError
-from generator.families import FAMILIES, Family, OwnValues, Values
+from generator.families import FAMILIES, Family, OwnPoints, OwnValues, Values
 from generator.files.cells import name_key
 from survey.design import grids
 from survey.design.chart_choice import chosen_chart
@@ -85,6 +85,8 @@ def _recipes(entries: list[Any], problems: list[Problem]) -> list[Recipe]:
             values += recipe.family.size
             if isinstance(recipe.family, OwnValues) and number == 0:
                 own_values += len(recipe.family.values)
+            if isinstance(recipe.family, OwnPoints) and number == 0:
+                own_values += recipe.family.size
             for count, limit, kind in [
                 (values, MAX_VALUES_IN_ALL, "values"),
                 (own_values, MAX_OWN_VALUES, "values of your own"),
@@ -139,7 +141,7 @@ def _expand(
         rest = {key: value for key, value in keys.items() if key not in other_keys}
         settings = validate(ItemSettings, own, place, problems, ["grid"])
         parameters = validate(family, rest, place, problems, other_keys) if family else None
-        chart = chosen_chart(keys, family, place, problems)
+        chart = chosen_chart(keys, family_of(entry), place, problems)
         if settings and parameters and chart:
             if settings.replicates:
                 parameters = grids.with_own_seed(parameters, chart, replicate)
