@@ -106,9 +106,7 @@ def _grid(entry: Entry, place: str, problems: list[Problem]) -> dict[str, list[A
         return {}
     for key, values in grid.items():
         if key == "values" or key in ITEM_KEYS:
-            fix = (
-                "cannot be in a grid; only bins, other chart keys and family parameters can"
-            )
+            fix = "cannot be in a grid; only bins, other chart keys and family parameters can"
         elif not isinstance(values, list) or not values:
             fix = "in a grid, give a list of the values to try"
         elif key in entry:

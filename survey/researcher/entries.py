@@ -18,6 +18,7 @@ from generator.families import FAMILIES
 from survey.design import grids
 from survey.design.grids import Entry
 from survey.design.problems import item_place
+from survey.design.study_file import OWN_FAMILIES
 from survey.design.validation import check, family_of
 from survey.models import Study
 from survey.researcher.editor import NAME, Editor
@@ -41,9 +42,9 @@ def entry_view(
         raise Http404
     context: dict[str, Any] = {"entry": stored, "fingerprint": fingerprint(stored)}
     sent, errors = editor.sent, []
-    if sent is not None and family == "values":
+    if sent is not None and family in OWN_FAMILIES:
         try:
-            sent = with_file_values(request, (stored or {}).get("source", ""), context)
+            sent = with_file_values(request, family, (stored or {}).get("source", ""), context)
         except InputError as error:
             errors.append(error)
     if not stored and request.POST.get("entry"):
@@ -57,7 +58,8 @@ def entry_view(
             place = item_place(index, entry := form.entry())
             changed = [*entries[:index], entry, *entries[index + 1 :]]
             return editor.save_entries(changed, f"The item {entry.get('name')} is saved.")
-        if not errors and (form.is_valid() or (sent is None and (stored or family != "values"))):
+        has_values = stored or family not in OWN_FAMILIES
+        if not errors and (form.is_valid() or (sent is None and has_values)):
             place = item_place(0, form.entry())
             context |= _samples(form.entry(), len(study.options))
     except InputError as error:
@@ -101,6 +103,7 @@ def _samples(entry: Entry, highest_option: int) -> dict[str, Any]:
     return {
         "samples": [(name, b64encode(svg).decode()) for name, svg in samples],
         "size": len(items),
+        "source": entry.get("source") if family_of(entry) == "points" else "",
     }
 
 

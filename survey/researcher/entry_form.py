@@ -12,8 +12,10 @@ from generator.charts import charts_for
 from generator.errors import InputError, listed
 from generator.families import FAMILIES
 from generator.files.numbers import decimal_mark, parse_numbers
+from generator.files.two_columns import typed_points
 from survey.design.grids import Entry
 from survey.design.schema import ItemSettings
+from survey.design.study_file import source_of
 from survey.design.validation import family_of
 from survey.researcher.merging_form import MergingForm
 from survey.researcher.schema_form import Schema, field_options, schemas_of
@@ -27,6 +29,10 @@ GRID_EXAMPLES = {
     "widths": "0.5; 1",
     "bins": "10, 20, 50",
 }
+OWN_GRID_EXAMPLES = {
+    "cloud_mixture": {"centers": "[0, 0], [4, 0]; [0, 0], [6, 3]"},
+    "points": {"axes": "both, x, none"},
+}
 
 
 def _words(text: str) -> list[Any]:
@@ -37,7 +43,7 @@ def _number_or_word(word: str) -> object:
     for kind in (int, float):
         with suppress(ValueError):
             return kind(word)
-    return word.strip("\"'")
+    return {"true": True, "false": False}.get(word.lower(), word.strip("\"'"))
 
 
 def _flat(text: str) -> list[Any]:
@@ -80,11 +86,16 @@ class ParameterField(forms.CharField):
         return [[words for row in part.split("]") if (words := _words(row))] for part in parts]
 
 
+def values_text(values: list[Any]) -> str:
+    """Returns a line for each number or point, with all its digits."""
+    return "\n".join(repr(each).strip("[]") for each in values)
+
+
 class ValuesField(forms.CharField):
     widget = forms.Textarea({"rows": 6})
 
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(map(repr, value)) if isinstance(value, list) else value
+        return values_text(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[Any] | None:
         lines = super().clean(value).splitlines()
@@ -103,6 +114,19 @@ class ValuesField(forms.CharField):
                     f"Line {line}: {cell[:40]!r} is not a number like the others."
                 )
         return [number for number in numbers if not math.isnan(number)] or None
+
+
+class PointsField(ValuesField):
+    left_out: list[str] = []
+    """Notes on the lines that lacked a number."""
+
+    def clean(self, value: Any) -> list[Any] | None:
+        try:
+            typed = typed_points(value or "")
+        except InputError as error:
+            raise ValidationError(str(error)[0].upper() + str(error)[1:]) from None
+        self.left_out = typed.notes
+        return typed.values.tolist() or None
 
 
 def _chart_schemas(columns: int) -> dict[str, Schema]:
@@ -124,7 +148,8 @@ class EntryForm(MergingForm):
         parameters, last = schemas_of(FAMILIES[self.family]), FAMILIES[self.family].last_keys
         own = [key for key in parameters if key not in last]
         drawing = _chart_schemas(FAMILIES[self.family].dimensions)
-        self.varying = {*parameters, *drawing} - {"values"}
+        ticked = {key for key in own if parameters[key].get("type") == "boolean"} - self.grid.keys()
+        self.varying = {*parameters, *drawing} - {"values"} - ticked
         groups = {"Values": ["name", *own, *last], "Chart": list(drawing), "In the study": ABOUT}
         groups["Values"] += ["replicates"] * ("seed" in parameters)
         schemas = schemas_of(ItemSettings) | parameters | drawing
@@ -139,14 +164,16 @@ class EntryForm(MergingForm):
         )
 
     def grid_examples(self) -> list[tuple[object, str]]:
-        return [
-            (self[key].label, text) for key, text in GRID_EXAMPLES.items() if key in self.fields
-        ]
+        return [(self[key].label, text) for key, text in self.grid_hints().items()]
+
+    def grid_hints(self) -> dict[str, str]:
+        examples = GRID_EXAMPLES | OWN_GRID_EXAMPLES.get(self.family, {})
+        return {key: text for key, text in examples.items() if key in self.fields}
 
     def make_field(self, key: str, schema: Schema) -> forms.Field:
         options = field_options(key, schema)
         if key == "values":
-            return ValuesField(**options)
+            return (PointsField if self.family == "points" else ValuesField)(**options)
         if key not in self.varying:
             return super().make_field(key, schema)
         if "enum" in schema:
@@ -170,5 +197,7 @@ class EntryForm(MergingForm):
                 is_single = len(values) == 1 and values[0] != self.schemas[key].get("default")
                 entry[key] = values[0] if is_single else None
                 grid[key] = values if len(values) > 1 else []
+        if isinstance(typed := self.fields.get("values"), PointsField) and typed.left_out:
+            entry["source"] = source_of(entry.get("source") or "Typed in", typed.left_out)
         entry["grid"] = {key: values for key, values in grid.items() if values} or None
         return {key: value for key, value in entry.items() if value is not None}

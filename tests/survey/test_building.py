@@ -11,7 +11,7 @@ from generator.families import FAMILIES
 from survey.design import pictures
 from survey.design.validation import check
 from survey.models import Answer, Respondent, Study
-from survey.researcher.entry_form import GRID_EXAMPLES, EntryForm
+from survey.researcher.entry_form import EntryForm
 from survey.researcher.merging_form import MergingForm
 from tests.support import EVERYTHING, form_of, take_part, text_of
 
@@ -197,8 +197,8 @@ def test_the_first_answer_freezes_the_items_and_a_copy_is_free(study, client, ad
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_grid_hint_makes_a_grid(study, admin_client, family):
     form = admin_client.get(f"{DESIGN}add/{family}/").context["form"]
-    hints = {key: text for key, text in GRID_EXAMPLES.items() if key in form.fields}
-    assert ("centers" in hints) == (family in {"blobs", "mixture"})
+    hints = form.grid_hints()
+    assert ("centers" in hints) == (family in {"blobs", "mixture", "cloud_mixture"})
     typed = EntryForm(hints | {"values": "1 2"}, form.opened, is_new=True, frozen="")
     assert typed.is_valid() and typed.entry()["grid"].keys() == hints.keys()
     assert len(check({"title": "t", "items": [typed.entry()]}, "t").items) >= 3
