@@ -15,6 +15,7 @@ from typing import Any
 from analysis.notebook.loaded_study import LoadedStudy
 from analysis.notebook.package_reader import read_package
 from analysis.notebook.source import Source
+from analysis.study.item_kinds import SCATTER
 from analysis.study.pooling.compatibility import check_count
 from analysis.study.result_options import Options
 from generator.errors import InputError
@@ -29,12 +30,14 @@ def load_study(
     include_unfinished: bool | None = None,
     include_excluded: bool | None = None,
     interval: str | None = None,
+    kind: str | None = None,
 ) -> LoadedStudy:
     """Open a study by its slug or its replication package, or several together. Nothing is written.
 
     A slug is looked up in the folder `data`, or else where the command looks. The other options
     are those of `modesurvey export`; a package keeps those it was written with, unless they are
-    given. Unusable input raises a `ValueError` that names the cause.
+    given. `kind` is "column" or "scatter", for a study with both kinds of items.
+    Unusable input raises a `ValueError` that names the cause.
     """
     named: list[Any] = [
         each for some in studies for each in (some if isinstance(some, list | tuple) else [some])
@@ -43,8 +46,16 @@ def load_study(
         raise InputError("Give a study’s slug, or the path of its replication package.")
     check_count(len(named))
     slugs = [each for each in named if isinstance(each, str) and re.fullmatch(r"[-\w]+", each)]
-    stored = _read_stored(slugs, data) if slugs else {}
-    sources = [stored.get(each) or read_package(Path(each).expanduser()) for each in named]
+
+    def read(kind: str) -> list[Source]:
+        stored = _read_stored(slugs, data, kind) if slugs else {}
+        return [stored.get(each) or read_package(Path(each).expanduser(), kind) for each in named]
+
+    sources = read(str(kind or ""))
+    if len({each.dataset.kind for each in sources}) > 1 and all(
+        SCATTER in each.kinds for each in sources
+    ):
+        sources = read(kind := SCATTER)  # the only kind that they share
 
     written = {source.options for source in sources}
     given: dict[str, Any] = {
@@ -54,13 +65,18 @@ def load_study(
     }
     options = written.pop() if len(written) == 1 else Options()
     options = replace(options, **{key: value for key, value in given.items() if value is not None})
+    if both := [each.slug for each in sources if each.kinds[1:]]:
+        options = replace(options, kind=sources[0].dataset.kind)
     study = LoadedStudy(sources, options)
+    if both and not kind:
+        advice = f'For the scatter plots of {both[0]}, give kind="{SCATTER}".'
+        warnings.warn(f"{options.kind_note} {advice}", stacklevel=2)
     for note in study.notes:
         warnings.warn(note, stacklevel=2)
     return study
 
 
-def _read_stored(slugs: list[str], data: Named | None) -> dict[object, Source]:
+def _read_stored(slugs: list[str], data: Named | None, kind: str) -> dict[object, Source]:
     """Returns the studies by slug, as another process reads them.
 
     Django takes one database for each process, sets its time zone and logging, and refuses queries
@@ -79,7 +95,7 @@ def _read_stored(slugs: list[str], data: Named | None) -> dict[object, Source]:
     with tempfile.TemporaryDirectory() as scratch:
         variables["MODESURVEY_DATA"] = scratch
         variables["PYTHONPATH"] = os.pathsep.join([*map(str, sys.path), str(shadowing.ROOT)])
-        command = [sys.executable, "-P", "-m", "modesurvey.study_reader", file, *slugs]
+        command = [sys.executable, "-P", "-m", "modesurvey.study_reader", file, kind, *slugs]
         done = subprocess.run(command, env=variables, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         raise RuntimeError(f"The study could not be read:\n{done.stderr.decode(errors='replace')}")

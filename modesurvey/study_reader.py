@@ -1,6 +1,7 @@
 """The process that reads studies for `load_study`, and never writes to their database.
 
-It takes the SQLite file, or nothing for PostgreSQL, and the slugs. It prints a pickle.
+It takes the SQLite file, or nothing for PostgreSQL; the kind of items, or nothing; and the slugs.
+It prints a pickle.
 """
 
 import os
@@ -35,7 +36,7 @@ def _copy_into_memory(file: Path) -> None:
         original.backup(connection.connection)
 
 
-def _read(file: str, slugs: list[str]) -> object:
+def _read(file: str, kind: str, slugs: list[str]) -> object:
     from analysis.study.stored.sources import source_of
     from generator.errors import InputError
     from modesurvey.backups.release_tables import Schema
@@ -51,7 +52,7 @@ def _read(file: str, slugs: list[str]) -> object:
             )
         call_command("migrate", verbosity=0)  # only the copy
     with snapshot():
-        return list(map(source_of, slugs))
+        return [source_of(slug, kind) for slug in slugs]
 
 
 def main() -> None:
@@ -64,7 +65,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "modesurvey.settings"
     try:
         django.setup()
-        found = _read(sys.argv[1], sys.argv[2:])
+        found = _read(sys.argv[1], sys.argv[2], sys.argv[3:])
     except (InputError, ImproperlyConfigured) as error:
         found = InputError(str(error))
     except (DatabaseError, sqlite3.Error) as error:

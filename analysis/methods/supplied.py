@@ -4,8 +4,10 @@ import reprlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.arrays import Floats
 from analysis.methods.kmeans import exact_partitions
@@ -46,14 +48,27 @@ def blaming(failure: str) -> Iterator[None]:
 
 
 def run_supplied(name: str, function: Callable[[Floats], object], ordered: Floats) -> SuppliedPick:
-    """Return the function's pick for a copy of sorted values, or raise a MethodError."""
+    """Return the function's pick for a copy of sorted values or points, or raise a MethodError."""
     with blaming(f"The method {name} raised"):
         returned = function(ordered.copy())
     try:
-        return _pick_of(getattr(returned, "breaks", returned), ordered)
+        return _pick_of(
+            getattr(returned, "k" if ordered.ndim == 2 else "breaks", returned), ordered
+        )
     except InputError as fault:
         shown = returned.tolist() if isinstance(returned, np.ndarray | np.generic) else returned
         raise MethodError(f"The method {name} returned {reprlib.repr(shown)}, {fault}.") from None
+
+
+def _counted(numbers: NDArray[Any], points: int) -> NDArray[Any]:
+    """Return a number of clusters as it is, or else that of the labels. Negative ones are noise."""
+    if numbers.shape == (points,) and numbers.dtype.kind in "iub":
+        if (count := len(np.unique(numbers[numbers >= 0]))) > MAX_K:
+            raise InputError(f"which makes more than {MAX_K} clusters")
+        return np.asarray(max(count, 1))
+    if numbers.ndim or numbers.dtype.kind not in "iuf":
+        raise InputError("which is neither a number of clusters nor a whole number for each point")
+    return numbers
 
 
 def _pick_of(returned: object, ordered: Floats) -> SuppliedPick:
@@ -61,6 +76,8 @@ def _pick_of(returned: object, ordered: Floats) -> SuppliedPick:
         numbers = np.asarray(returned)
     except Exception:  # a ragged list, or an object with a conversion of its own
         numbers = np.asarray(None)
+    if ordered.ndim == 2:
+        numbers = _counted(numbers, len(ordered))
     if numbers.dtype.kind not in "iuf" or numbers.ndim > 1:
         raise InputError("which is neither a number of states nor a list of breaks")
     if numbers.ndim == 0:

@@ -48,7 +48,7 @@ def read_frame(text: str) -> pd.DataFrame:
     """Returns the CSV of stimuli, responses or respondents as a frame."""
     frame = pd.read_csv(
         io.StringIO(text),
-        dtype=TYPES | {"value": "object"},
+        dtype=TYPES | {"value": "object", "y": "object"},
         keep_default_na=False,  # an item may be called NA
         na_values=[""],
     )
@@ -56,8 +56,9 @@ def read_frame(text: str) -> pd.DataFrame:
         frame[title] = frame[title].replace(
             {each: unescaped(each) for each in frame[title].dropna().unique()}
         )
-    if "value" in frame:  # pandas 2 would parse them inexactly, and so make other samples
-        frame["value"] = frame["value"].astype(float)
+    # pandas 2 would parse them inexactly, and so make other samples.
+    for title in frame.columns.intersection(["value", "y"]):
+        frame[title] = frame[title].astype(float)
     if "date" in frame:
         frame["date"] = pd.to_datetime(frame["date"], format="ISO8601")
     return frame.drop(columns="also_counted", errors="ignore")

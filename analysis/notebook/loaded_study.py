@@ -82,13 +82,16 @@ class LoadedStudy(Summarised):
     def compare(self, functions: Mapping[str, Function]) -> pd.DataFrame:
         """Returns the table `ranking`, with these functions among the methods.
 
-        Each takes a sample's sorted values, and returns a number of states or the breaks. What
+        Each takes a sample's sorted values, and returns a number of states or the breaks. For a
+        scatter plot it takes the n × 2 points, and returns a number or each point's label. What
         `tune` returned is in-sample, and so not ranked, if it was tuned on any of these samples.
         """
         if not isinstance(functions, Mapping):
             raise InputError('Give each function a name, as in compare({"mine": function}).')
         self._check_can_run(functions.values())
-        named = {checked_name(str(name)): each for name, each in functions.items()}
+        named = {
+            checked_name(str(name), self._dataset.kind): each for name, each in functions.items()
+        }
         dataset, samples = self._dataset, {item.sample_digest for item in self._dataset.items}
         tuned = {
             key for key, each in named.items() if isinstance(each, Tuned) and each.samples & samples
@@ -115,8 +118,9 @@ class LoadedStudy(Summarised):
         dataset, results = self._dataset, self._results
         kind = "Simulated respondents" if dataset.simulated else "Respondents"
         people = f"{results.ratings.raters:,} counted, of {len(dataset.respondents.label):,}."
+        items = items_and_samples(len(dataset.items), len(set(dataset.samples)))
         return self.title, [
-            ("Items", items_and_samples(len(dataset.items), len(set(dataset.samples)))),
+            ("Items", f"{items}. {results.options.kind_note}" if results.options.kind else items),
             (kind, f"{people} {results.options.note}".strip()),
             ("Answers", ", ".join(dataset.options)),
             ("Methods", ", ".join(self._methods) or "none"),

@@ -42,7 +42,7 @@ class PackageFiles:
             )
         raise InputError(f"{self.name} is incomplete: it has no {file}.")
 
-    def records(self, table: str) -> list[dict[str, str]]:
+    def records(self, table: str, folder: str = "") -> list[dict[str, str]]:
         """Returns the rows of a small table, or none if the study does not have it."""
-        file = f"tables/{table}.csv"
+        file = f"{folder}tables/{table}.csv"
         return list(csv.DictReader(io.StringIO(self.text(file)))) if self.has(file) else []

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.agreement.ratings import NO_ANSWER
-from analysis.methods.registry import METHODS, runnable
+from analysis.arrays import Floats
 from analysis.methods.states import checked
 from analysis.notebook.early_package import LACKS, early_description, early_respondents
 from analysis.notebook.frames import read_frame, unescaped
@@ -22,8 +22,11 @@ from analysis.notebook.other_answers import other_answers
 from analysis.notebook.package_files import PackageFiles
 from analysis.notebook.source import Source
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
+from analysis.study.item_kinds import KINDS, SCATTER, check_has_kind, folder_of
 from analysis.study.method_names import distinct_keys
 from analysis.study.preregistration.record import Preregistered
+from analysis.study.preregistration.scope import covered
+from analysis.study.registries import REGISTRIES, runnable_on
 from analysis.study.report.description import DESCRIPTION_FILE, FORMAT
 from analysis.study.result_options import Options
 from generator.errors import InputError, listed
@@ -42,12 +45,12 @@ DAMAGE = (
 )
 
 
-def read_package(path: Path) -> Source:
+def read_package(path: Path, kind: str = "") -> Source:
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give a study’s slug, or its package as a ZIP.")
     try:
         with ZipFile(path) as archive:
-            return _read(PackageFiles(path.name, archive))
+            return _read(PackageFiles(path.name, archive), kind)
     except InputError:
         raise
     except DAMAGE as error:
@@ -55,14 +58,20 @@ def read_package(path: Path) -> Source:
         raise InputError(f"{path.name} is damaged, or no replication package ({cause}).") from error
 
 
-def _read(files: PackageFiles) -> Source:
+def _read(files: PackageFiles, kind: str) -> Source:
     is_early = not files.has(DESCRIPTION_FILE)
-    about = {} if is_early else json.loads(files.text(DESCRIPTION_FILE))
+    folders = ["", folder_of(SCATTER)]
+    has_both = files.has(folders[1] + DESCRIPTION_FILE)
+    folder = folder_of(kind) if has_both else ""
+    about = {} if is_early else json.loads(files.text(folder + DESCRIPTION_FILE))
     if about.get("format", FORMAT) > FORMAT:
         raise InputError(f"{files.name} is from a newer release. Upgrade modesurvey.")
     run, design = json.loads(files.text("run.json")), tomllib.loads(files.text("study.toml"))
     tables = {name: files.text(f"tables/{name}.csv") for name in ("stimuli", "responses")}
     stimuli, responses = map(read_frame, tables.values())
+    if has_both:
+        others = json.loads(files.text(folders[not folder] + DESCRIPTION_FILE))["items"]
+        responses = responses[~responses["item"].isin([unescaped(each["name"]) for each in others])]
     notes, caveats = [], {}
     if is_early:
         about = early_description(files, design, list(stimuli["item"].unique()))
@@ -77,14 +86,14 @@ def _read(files: PackageFiles) -> Source:
         tables["respondents"] = files.text("tables/respondents.csv")
     people = read_frame(tables["respondents"]).fillna({"excluded": "", "wave": ""})
     titles = ("finished", "excluded", "source", "pages_saved", "respondent", "wave")
-    kinds = (bool, str, str, int, str, str)
+    types = (bool, str, str, int, str, str)
     dataset = Dataset(
         _items(files, about, stimuli),
         about["options"],
         Respondents(
             *(
-                np.array(people[title].tolist(), kind)
-                for title, kind in zip(titles, kinds, strict=True)
+                np.array(people[title].tolist(), dtype)
+                for title, dtype in zip(titles, types, strict=True)
             )
         ),
         answers := _answers(about, responses, pd.Index(people["respondent"])),
@@ -93,7 +102,6 @@ def _read(files: PackageFiles) -> Source:
         page_count=about["page_count"],
         exclusion_rules=about["exclusion_rules"],
         answers_are_counts=about["answers_are_counts"],
-        preregistered=Preregistered.from_package(files.archive),
         notes=notes,
         questions=(questions := about.get("questions", {})),
         others=other_answers(questions, responses, answers),
@@ -103,19 +111,22 @@ def _read(files: PackageFiles) -> Source:
             f"{files.name} withholds {lacking:,} of its {about['answers']:,} answers, so these "
             "figures may differ from its own tables."
         )
-    options = Options(**run["options"])
+    check_has_kind(files.name, kinds := list(KINDS) if has_both else [dataset.kind], kind)
+    options = replace(Options(**run["options"]), kind="")
+    dataset = _with_methods(dataset, files.records("choices", folder), files.name, about)
     return Source(
         design["slug"],
         design["title"],
-        _with_methods(dataset, files, about),
+        covered(dataset, Preregistered.from_package(files.archive), kinds),
         tables,
         options,
         caveats=caveats,
+        kinds=kinds,
     )
 
 
 def _items(files: PackageFiles, about: Description, stimuli: pd.DataFrame) -> list[RatedItem]:
-    values = {name: own.to_numpy() for name, own in stimuli.dropna().groupby("item")["value"]}
+    values = dict(list(stimuli.dropna(subset=["item", "value"]).groupby("item")))
     if lacking := [
         each["name"] for each in about["items"] if unescaped(each["name"]) not in values
     ]:
@@ -123,9 +134,15 @@ def _items(files: PackageFiles, about: Description, stimuli: pd.DataFrame) -> li
             f"{files.name} withholds the values of {listed(lacking)}, so no method can be run."
         )
     return [
-        RatedItem(values=checked(values[unescaped(each["name"])]), **each)
+        RatedItem(values=_values(values[unescaped(each["name"])]), **each)
         for each in about["items"]
     ]
+
+
+def _values(rows: pd.DataFrame) -> Floats:
+    if "y" in rows and rows["y"].notna().any():
+        return np.column_stack([checked(rows["value"]), checked(rows["y"])])
+    return checked(rows["value"].to_numpy())
 
 
 def _answers(about: Description, responses: pd.DataFrame, labels: pd.Index) -> Answers:
@@ -145,19 +162,23 @@ def _answers(about: Description, responses: pd.DataFrame, labels: pd.Index) -> A
     return answers
 
 
-def _with_methods(dataset: Dataset, files: PackageFiles, about: Description) -> Dataset:
+def _with_methods(
+    dataset: Dataset, choices: list[dict[str, str]], package: str, about: Description
+) -> Dataset:
     """Adds the methods to run, and the package's picks for those that cannot be run here."""
     stored: dict[str, dict[str, int]] = defaultdict(dict)
-    for row in files.records("choices"):
+    for row in choices:
         stored[unescaped(row["method"])][unescaped(row["item"])] = int(row["k"])
-    methods, notes = runnable(about["methods"])[0], list(dataset.notes)
-    keys = dict(zip(about["own_methods"], distinct_keys(about["own_methods"]), strict=True))
+    methods, notes = runnable_on(dataset.kind, about["methods"])[0], list(dataset.notes)
+    keys = dict(
+        zip(about["own_methods"], distinct_keys(about["own_methods"], dataset.kind), strict=True)
+    )
     for key, version in about["methods"].items():
         if key not in methods:
             keys[key] = key
             notes.append(f"The method {key} cannot be run here, so its picks are the package’s.")
-        elif version != METHODS[key].version:
-            notes.append(f"The method {key} has changed since {files.name} was written.")
+        elif version != REGISTRIES[dataset.kind][key].version:
+            notes.append(f"The method {key} has changed since {package} was written.")
     own = {
         key: [stored[unescaped(name)][unescaped(item.name)] for item in dataset.items]
         for name, key in keys.items()

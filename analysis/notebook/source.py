@@ -1,6 +1,6 @@
 """One study as it was read, from a database or from a replication package."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from analysis.study.dataset import Dataset
@@ -23,3 +23,5 @@ class Source:
     """For each part of the methods' runs, what is stored of it."""
     caveats: Mapping[str, str] = field(default_factory=dict)
     """What some tables lack, by their names."""
+    kinds: Sequence[str] = ()
+    """The kinds of items that the study has. The dataset holds one of them."""

@@ -61,7 +61,7 @@ def ks_of(name: str, function: Function, dataset: Dataset) -> list[int]:
     for item in dataset.items:
         if item.sample_digest not in found:
             try:
-                found[item.sample_digest] = run_supplied(name, function, np.sort(item.values)).k
+                found[item.sample_digest] = run_supplied(name, function, item.ordered).k
             except MethodError as error:
                 raise MethodError(f"{error} It failed on {item.name}.") from error.__cause__
     return [found[item.sample_digest] for item in dataset.items]

@@ -33,6 +33,8 @@ class PlanRequest:
     items_each: Sequence[int] = ()
     """The planner chooses for each of these three that is empty."""
     seed: int = 0
+    kind: str = ""
+    """The kind of items to plan for, in a study with both."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():

@@ -15,7 +15,9 @@ from analysis.agreement.resampling import INTERVALS, Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
 from analysis.arrays import Bools, Ints
 from analysis.clusters.in_view import was_in_view
+from analysis.methods.installed import InstalledMethod
 from analysis.methods.kolonin import sc_plus_at
+from analysis.methods.registry import INSTALLED
 from analysis.study import method_runs
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.factors import Factors, factors_of
@@ -129,6 +131,12 @@ class Results:
             for key, failure in analysis.failures.items():
                 found.setdefault(key, f"{failure} It failed on {item.name}, and is left out.")
         return found
+
+    @property
+    def installed(self) -> list[InstalledMethod]:
+        """Returns the compared methods that come from other packages, which are for one column."""
+        keys = () if self.dataset.kind == SCATTER else self.ks
+        return [INSTALLED[key] for key in keys if key in INSTALLED]
 
     @property
     def notes(self) -> list[str]:

@@ -6,8 +6,8 @@ from django import forms
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
 
-from analysis.methods.registry import label_of
 from analysis.planning.request import RANGES, USUAL_HALF_WIDTH, USUAL_RATE, PlanRequest
+from analysis.study.registries import label_on
 from analysis.study.stored.items import method_keys
 from generator.errors import InputError
 from survey.models import Respondent, Study
@@ -74,7 +74,9 @@ class PlanForm(forms.Form):
     GOAL, PAIR = ("half_width", "power", "hourly_rate", "pilot"), ("first", "second", "primary")
     SIZES = ("items", "respondents", "items_each")
 
-    def __init__(self, study: Study, visible: QuerySet[Study], sent: QueryDict | None) -> None:
+    def __init__(
+        self, study: Study, visible: QuerySet[Study], sent: QueryDict | None, kind: str
+    ) -> None:
         super().__init__(sent, label_suffix="")
         fields: dict[str, Any] = self.fields
         answered = Exists(Respondent.objects.filter(study=OuterRef("pk"), finished=True))
@@ -82,7 +84,8 @@ class PlanForm(forms.Form):
         fields["pilot"].label_from_instance = lambda each: (
             f"{each}{' (simulated)' * each.simulated}"
         )
-        self.methods = [(key, label_of(key)) for key in method_keys(study)]
+        self.kind = kind
+        self.methods = [(key, label_on(kind, key)) for key in method_keys(study, kind)]
         fields["first"].choices = fields["second"].choices = [("", BEST_TWO), *self.methods]
 
     def clean(self) -> None:
@@ -91,6 +94,7 @@ class PlanForm(forms.Form):
         given = self.cleaned_data
         try:
             self.request = PlanRequest(
+                kind=self.kind,
                 power=given["power"] and given["power"] / 100,
                 methods=[given[name] for name in self.PAIR[:2] if given[name]],
                 **{

@@ -15,8 +15,9 @@ from analysis import background
 from analysis.models import Preregistration
 from analysis.study.result_options import Options
 from analysis.study.stored.applied_plan import with_size
+from analysis.study.stored.kinds import kinds_of, settled
 from analysis.study.stored.result_cache import result_stamp
-from analysis.views.options import check_has_items
+from analysis.views.options import check_has_items, kind_asked, kind_links
 from analysis.views.plan_form import PlanForm, SizeForm
 from generator.errors import InputError
 from survey import cache
@@ -31,7 +32,8 @@ from survey.teams import studies_of
 def plan_view(request: HttpRequest, study: Study) -> HttpResponse:
     check_has_items(study)
     asked = request.GET if "hourly_rate" in request.GET else None
-    form, plan = PlanForm(study, studies_of(researcher(request)), asked), None
+    kind, plan = kind_asked(request, study), None
+    form = PlanForm(study, studies_of(researcher(request)), asked, kind)
     if form.is_valid():
         try:
             plan = _plan_or_job(request, study, form)
@@ -42,8 +44,10 @@ def plan_view(request: HttpRequest, study: Study) -> HttpResponse:
     if plan and "csv" in request.GET:
         from analysis.planning.plan_words import as_csv
 
-        return download(as_csv(plan), "text/csv", f"{study.slug}-plan.csv")
-    context = {"form": form, "plan": plan, "fixed": why_not_resizable(study)}
+        name = "-".join(filter(None, [study.slug, "plan", settled(study, Options(kind=kind)).kind]))
+        return download(as_csv(plan), "text/csv", f"{name}.csv")
+    context: dict[str, Any] = {"form": form, "plan": plan, "fixed": why_not_resizable(study)}
+    context["kinds"] = kind_links(request, kinds_of(study))
     context["is_preregistered"] = Preregistration.objects.filter(study=study).exists()
     return page(request, "analysis/plan", "Plan", study, **context)
 

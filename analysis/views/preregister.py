@@ -1,5 +1,6 @@
 """The Preregister page: its form, the preview, the stored document and later notes."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,10 +10,11 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from analysis.study.dataset import Dataset
-from analysis.study.preregistration.record import sha256
+from analysis.study.preregistration.record import Preregistered, registered_kind, sha256
 from analysis.study.stored import preregistering
+from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import dataset_of
-from analysis.views.options import options_of, query
+from analysis.views.options import kind_links, options_of, query
 from generator.errors import InputError
 from survey.models import MAX_STARTS, Study
 from survey.researcher.responses import download, page
@@ -64,13 +66,16 @@ class NoteForm(forms.Form):
 def preregister_view(request: HttpRequest, study: Study) -> HttpResponse:
     if not study.item_count:
         return redirect("admin:design", study.slug)
-    dataset, sent = dataset_of(study), request.POST
+    dataset, sent = dataset_of(study, kind=options_of(request).kind), request.POST
+    registered = dataset.preregistered
+    if not registered and preregistering.documents_of(study):  # on the other kind of items
+        registered = preregistering.preregistered(study, dataset)
     note_form = NoteForm(sent if "note" in sent else None, label_suffix="")
     form = PreregistrationForm(
         study,
         dataset,
         sent if sent and "note" not in sent else None,
-        initial=_initial(study, dataset),
+        initial=_initial(study, dataset, registered),
     )
     context: dict[str, Any] = {"form": form, "note_form": note_form}
     here = reverse("admin:preregister", args=[study.slug]) + query(options_of(request))
@@ -94,18 +99,24 @@ def preregister_view(request: HttpRequest, study: Study) -> HttpResponse:
             context |= {"preview": text, "hash": sha256(text), "is_outdated": "confirm" in sent}
     except InputError as refusal:
         context["error"] = refusal
-    context |= {"registered": dataset.preregistered, "final": preregistering.why_final(study)}
+    context |= {"registered": registered, "final": preregistering.why_final(study)}
+    context["kinds"] = kind_links(request, kinds_of(study))
+    if registered:
+        context["its_query"] = query(
+            replace(options_of(request), kind=registered_kind(registered.frozen))
+        )
     context["has_methods"] = bool(dataset.methods or dataset.own_methods)
     context["has_answers"] = not study.simulated and not study.is_untouched
     return page(request, "analysis/preregister", "Preregister", study, **context)
 
 
-def _initial(study: Study, dataset: Dataset) -> dict[str, Any]:
+def _initial(study: Study, dataset: Dataset, registered: Preregistered | None) -> dict[str, Any]:
     """Returns the earlier document's choices, or else the quota as the sample size."""
-    if not dataset.preregistered:
+    if not registered:
         return {"sample_size": study.quota}
-    frozen = dataset.preregistered.frozen
-    sides = dict(zip(("first", "second"), [*frozen["primary"], PERSON], strict=False))
+    frozen = registered.frozen
+    primary = [*frozen["primary"], PERSON] if registered_kind(frozen) == dataset.kind else []
+    sides = dict(zip(("first", "second"), primary, strict=False))
     return sides | {"sample_size": frozen["sample_size"], "hypothesis": frozen["hypothesis"]}
 
 

@@ -31,6 +31,8 @@ def why_not_resizable(study: Study) -> str:
         return (
             "A plan changes only a draft. Make a copy under Manage, with this study as its pilot."
         )
+    if 0 < study.main_items.filter(chart="scatter").count() < study.item_count:
+        return "A plan is for one kind of items, and this study has both. Resize it under Design."
     return lifecycle.why_frozen(study)
 
 

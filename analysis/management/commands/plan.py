@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from analysis.management.base import add_kind
 from analysis.planning.request import USUAL_HALF_WIDTH, USUAL_RATE, PlanRequest
 from generator.errors import InputError
 from survey.management.base import ProductCommand, study_with_items
@@ -38,6 +39,7 @@ class Command(ProductCommand):
         add("--hourly-rate", type=float, default=USUAL_RATE, help=f"default: {USUAL_RATE:g}")
         add("--pilot", metavar="SLUG", help="default: the study's own answers, or simulated ones")
         add("--seed", type=int, default=0)
+        add_kind(parser)
         formats = parser.add_mutually_exclusive_group()
         formats.add_argument("--json", action="store_true")
         formats.add_argument("--csv", action="store_true")

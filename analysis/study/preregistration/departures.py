@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from analysis.methods.registry import METHODS
 from analysis.study.dataset import IMPORTED
+from analysis.study.item_kinds import COLUMN, KINDS
 from analysis.study.method_runs import SWEEP_VERSION
 from analysis.study.preregistration.document import real_respondents
-from analysis.study.preregistration.record import Frozen
+from analysis.study.preregistration.record import Frozen, main_names, registered_kind
+from analysis.study.registries import REGISTRIES
 from analysis.study.results import Results
 from generator.errors import counted, listed
 
@@ -19,18 +20,21 @@ def departures(results: Results) -> list[str]:
     return [*_respondents(results, frozen), *registered.changes, *_methods(results, frozen)]
 
 
-def version_of(key: str) -> str:
-    version = METHODS[key].version  # an installed method's is its package's, as in "peaks 1.0"
-    return version if isinstance(version, str) else f"{SWEEP_VERSION}.{version}"
+def version_of(key: str, kind: str) -> str:
+    version = REGISTRIES[kind][key].version  # an installed method's is as in "peaks 1.0"
+    return (
+        f"{SWEEP_VERSION}.{version}"
+        if kind == COLUMN and isinstance(version, int)
+        else str(version)
+    )
 
 
 def has_other_picks(results: Results, frozen: Frozen, key: str) -> bool:
     """Returns whether an own method now picks another K for any of the registered items."""
     if "picks" not in (method := frozen["methods"][key]):
-        return key not in METHODS  # an upload has taken the name of a method that was uninstalled
-    main = [
-        (name, each["values"]) for name, each in frozen["items"].items() if each["role"] == "main"
-    ]
+        return key not in results.registry  # an upload has taken an uninstalled method's name
+    names = main_names(frozen, registered_kind(frozen))
+    main = [(name, frozen["items"][name]["values"]) for name in names]
     then = dict(zip(main, map(int, method["picks"].split()), strict=True))
     now = zip(results.items, results.ks[key], strict=True)
     return any(then.get((item.name, item.digest), k) != k for item, k in now)
@@ -57,14 +61,17 @@ def _respondents(results: Results, frozen: Frozen) -> Iterator[str]:
 
 
 def _methods(results: Results, frozen: Frozen) -> Iterator[str]:
-    then = frozen["methods"]
+    then, kind = frozen["methods"], registered_kind(frozen)
+    if kind != results.dataset.kind:
+        yield f"The study no longer has {KINDS[kind]}."
+        return
     if dropped := [each["label"] for key, each in then.items() if key not in results.ks]:
         yield f"No longer compared: {listed(dropped, len(dropped))}."
     if added := [label for key, label in results.labels.items() if key not in then]:
         yield f"Added to the comparison: {listed(added, len(added))}."
     for key in (key for key in then if key in results.ks):
         label, was = then[key]["label"], then[key].get("version")
-        if key in METHODS and was != (version := version_of(key)):
+        if key in results.registry and was != (version := version_of(key, kind)):
             yield f"{label} ran in version {version}, and not {was}."
         if has_other_picks(results, frozen, key):
             yield f"The picks of {label} were replaced."

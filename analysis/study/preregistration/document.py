@@ -5,8 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
-from analysis.study.preregistration.record import APPENDIX, Facts, Frozen, sha256
+from analysis.study.item_kinds import COLUMN, SCATTER
+from analysis.study.preregistration.record import (
+    APPENDIX,
+    Facts,
+    Frozen,
+    main_names,
+    registered_kind,
+    sha256,
+)
 from generator.errors import counted
+
+# What is counted, and in what.
+NOUNS = {COLUMN: ("modes", "histogram"), SCATTER: ("clusters", "scatter plot")}
 
 
 def document(frozen: Frozen, options: Sequence[str], replaced: list[str]) -> str:
@@ -57,9 +68,8 @@ def compared(frozen: Frozen) -> tuple[str, str]:
 
 def _question(frozen: Frozen) -> Iterator[str]:
     yield (
-        "Do {} and {} differ in how well they agree with the number of modes that people see in "
-        "a histogram?"
-    ).format(*compared(frozen))
+        "Do {} and {} differ in how well they agree with the number of {} that people see in a {}?"
+    ).format(*compared(frozen), *NOUNS[registered_kind(frozen)])
     if hypothesis := frozen["hypothesis"]:
         yield f"The researchers’ hypothesis: {hypothesis}"
 
@@ -67,7 +77,8 @@ def _question(frozen: Frozen) -> Iterator[str]:
 def _measure(frozen: Frozen, options: Sequence[str]) -> Iterator[str]:
     labels = ", ".join(f"“{label}”" for label in options)
     yield f"Respondents answer “{frozen['words']['question']}” with one of {labels}."
-    yield f"A method’s number of modes counts as at most {len(options)}."
+    groups = NOUNS[registered_kind(frozen)][0]
+    yield f"A method’s number of {groups} counts as at most {len(options)}."
     if frozen["primary"][1:]:
         yield "The measure is Fleiss’ κ between a method and each item’s majority answer."
     else:
@@ -82,8 +93,12 @@ def _measure(frozen: Frozen, options: Sequence[str]) -> Iterator[str]:
 def _design(frozen: Frozen) -> Iterator[str]:
     settings, roles = frozen["settings"], Counter(each["role"] for each in frozen["items"].values())
     subset = settings["items_per_respondent"]
+    count = len(main_names(frozen, kind := registered_kind(frozen)))
+    yield f"The study has {counted(count, NOUNS[kind][1])} to analyse."
+    if others := roles["main"] - count:
+        yield f"Beside them, it shows {counted(others, 'item')} of another kind, analysed apart."
     yield (
-        f"The study has {counted(roles['main'], 'histogram')} to analyse. Each respondent sees "
+        f"Each respondent sees "
         f"{f'a balanced subset of {subset}' if subset else 'all of them'}, up to "
         f"{settings['items_per_page']} on a page, in {settings['order']} order, and "
         f"{'may' if settings['allow_skip'] else 'cannot'} skip them."

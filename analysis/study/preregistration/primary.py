@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from analysis.agreement.least_evidence import SAME_MAJORITY
 from analysis.study import ranking
 from analysis.study.findings import brief, majority_of
+from analysis.study.item_kinds import KINDS
 from analysis.study.preregistration.departures import departures, has_other_picks
 from analysis.study.preregistration.document import compared
-from analysis.study.preregistration.record import Frozen, Preregistered
+from analysis.study.preregistration.record import Frozen, Preregistered, registered_kind
 from analysis.study.results import Results
 
 
@@ -68,6 +69,8 @@ def _outcome(results: Results, frozen: Frozen) -> Iterator[str]:
 
 
 def _obstacle(results: Results, frozen: Frozen) -> str:
+    if (kind := registered_kind(frozen)) != results.dataset.kind:
+        return f"the study no longer has {KINDS[kind]}"
     for key in frozen["primary"]:
         label = frozen["methods"][key]["label"]
         if key not in results.ks:

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any, NotRequired, TypedDict
 from zipfile import ZipFile
 
+from analysis.study.item_kinds import COLUMN
+
 # JSON has no line break within a text, so the last such heading is the document's own.
 APPENDIX = "\n\nAppendix: what is frozen, as JSON\n\n"
 RECORD_FILE = "preregistration.json"
@@ -42,6 +44,20 @@ class Frozen(Facts):
     """Two methods' keys, or one that is compared with the typical person."""
     sample_size: int
     hypothesis: str
+    kind: NotRequired[str]
+    """The kind of items that the comparison is on. Earlier documents knew one only."""
+
+
+def registered_kind(frozen: Frozen) -> str:
+    return frozen.get("kind", COLUMN)
+
+
+def main_names(frozen: Frozen, kind: str) -> list[str]:
+    return [
+        name
+        for name, each in frozen["items"].items()
+        if each["role"] == "main" and each.get("kind", COLUMN) == kind
+    ]
 
 
 def sha256(text: str) -> str:

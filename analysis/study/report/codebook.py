@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from analysis.methods.registry import METHODS
+from analysis.study.item_kinds import COLUMN, folder_of
 from analysis.study.result_tables import parameter_columns
 from analysis.study.results import Results
 from analysis.study.stored.exports import TABLES
@@ -24,6 +24,17 @@ FILES = """# Codebook
 - `tables/`: CSV in UTF-8. A blank is a missing or undefined value. Text that starts with
   `=`, `+`, `-` or `@` has a leading `'`. Answers' dates and durations are withheld.
   The `.tex` files are for a paper, and need `booktabs`.
+"""
+
+BOTH_KINDS = """The study has two kinds of items. Here, the figures and the tables of results are on
+its one-column charts, and `scatter/` has those on its scatter plots. The tables `stimuli`,
+`responses` and `respondents`, the report and the methods paragraphs hold both.
+"""
+
+SCATTER_FOLDER = """# Codebook of the scatter plots
+
+This folder has the figures, the tables of results, `run.json` and `dataset.json` of the study's
+scatter plots. The codebook above it explains the files, and the tables that hold both kinds.
 """
 
 PREREGISTRATION = """## Preregistration
@@ -107,7 +118,7 @@ COLUMNS = {
     "tags": "The item's tags, with `; ` between them",
     "pairs_agreeing": "The share of pairs of respondents with the same answer",
     "k": "The number of clusters",
-    "centers": "The clusters' means",
+    "centers": "The clusters' means; for a scatter plot, the x and then the y of each",
     "metrics.sc": "The mean silhouette",
     "metrics.ncd": "The normalised centroid distance",
     "metrics.ncdc": "K × NCD",
@@ -127,6 +138,7 @@ COLUMNS = {
     "splits.groups": "How many groups the respondent's marks on this item make",
     "wave": "The name of the import that the respondent came in",
     "pages_saved": "How many pages the respondent sent",
+    "item_kind": "The items that the table is on: `column` for one-column charts, or `scatter`",
     "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
 }
 PARAMETER = (
@@ -141,12 +153,14 @@ ENDINGS = {
 
 def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
     lines = [
-        FILES,
+        SCATTER_FOLDER if folder_of(results.options.kind) else FILES,
+        *[BOTH_KINDS] * (results.options.kind == COLUMN),
         *[PREREGISTRATION] * bool(results.dataset.preregistered),
         *["## Methods\n"] * bool(results.ks),
     ]
     for key, label in results.labels.items():
-        rule = METHODS[key].rule if key in METHODS else "Picks that the researchers supplied"
+        method = results.registry.get(key)
+        rule = method.rule if method else "Picks that the researchers supplied"
         lines.append(f"- `{key}`: {label}. {rule}.")
     methods = set(map(safe_value, results.ks))
     for table, titles in headers.items():

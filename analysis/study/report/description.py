@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from analysis.methods.registry import METHODS
 from analysis.study.results import Results
 
 DESCRIPTION_FILE = "dataset.json"
@@ -18,6 +17,7 @@ def description(results: Results, hidden: Callable[[str], str]) -> dict[str, Any
         "format": FORMAT,
         "items": [
             {key: getattr(item, key) for key in ("name", "position", "bins", "tags", "picture")}
+            | {"chart": item.chart, "look": item.look}
             | {
                 "recipe": {
                     key: hidden(value) if key == "source" else value
@@ -32,7 +32,9 @@ def description(results: Results, hidden: Callable[[str], str]) -> dict[str, Any
         "simulated": dataset.simulated,
         "page_count": dataset.page_count,
         "exclusion_rules": dataset.exclusion_rules,
-        "methods": {key: METHODS[key].version for key in dataset.methods if key in results.ks},
+        "methods": {
+            key: results.registry[key].version for key in dataset.methods if key in results.ks
+        },
         "own_methods": list(dataset.own_methods),
         "tuned_methods": list(dataset.tuned_methods),
         "answers": len(dataset.answers.value),

@@ -3,8 +3,8 @@
 import csv
 import json
 import platform
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -15,11 +15,11 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
 
-from analysis.methods.registry import INSTALLED
 from analysis.study.curve_choice import reported
 from analysis.study.curve_figure import curves_plot
 from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
+from analysis.study.item_kinds import KINDS, SCATTER, folder_of
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.method_runs import SEEDS
 from analysis.study.offered import Offer
@@ -27,11 +27,13 @@ from analysis.study.report.codebook import codebook
 from analysis.study.report.description import DESCRIPTION_FILE, description
 from analysis.study.report.paragraph import methods_paragraph
 from analysis.study.report.withholding import Withheld
-from analysis.study.result_options import Options
+from analysis.study.result_options import WHOLE_TABLES, Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
+from analysis.study.scatter_figures import scatter_sheet
 from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.items import offer_of
+from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
 from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
@@ -71,21 +73,32 @@ def write_package(
 
 def _files(study: Study, options: Options, progress: Progress) -> Files:
     progress("Reading the answers", 0, 1)
-    results, withheld = results_of(study, options), Withheld(study)
-    versions = _versions(results)
-    yield from _tables(study, results, progress)
-    yield from _figures(results, progress)
+    by_kind = [results_of(study, replace(options, kind=kind)) for kind in kinds_of(study)]
+    withheld, paragraphs = Withheld(study), []
+    for results in by_kind:
+        folder, versions = folder_of(results.options.kind), _versions(results)
+        paragraphs.append(methods_paragraph(study, results, versions, withheld.hidden))
+        own = chain(
+            _tables(study, results, progress),
+            _figures(results, progress),
+            _records(results, versions, withheld),
+        )
+        yield from ((folder + name, content) for name, content in own)
+        if results.dataset.preregistered:
+            yield from results.dataset.preregistered.files()
     pictures = dict(study.items.values_list("position", "picture"))
     for position, picture in pictures.items():
         yield f"stimuli/{position}.svg", picture
 
-    paragraph = methods_paragraph(study, results, versions, withheld.hidden)
     yield "study.toml", withheld.study_file()
-    yield "methods.txt", paragraph + "\n"
-    if results.dataset.preregistered:
-        yield from results.dataset.preregistered.files()
-    yield DESCRIPTION_FILE, json.dumps(description(results, withheld.hidden), indent=2) + "\n"
+    yield "methods.txt", "\n\n".join(paragraphs) + "\n"
     yield "recompute.py", Path(__file__).with_name("recompute.py").read_bytes()
+    shown = {"title": withheld.hidden(study.title), "paragraphs": paragraphs, "pictures": pictures}
+    yield "report.html", _html(by_kind, shown, progress)
+
+
+def _records(results: Results, versions: dict[str, str], withheld: Withheld) -> Files:
+    yield DESCRIPTION_FILE, json.dumps(description(results, withheld.hidden), indent=2) + "\n"
     seeds = {
         "resampling": results.resampling.seed,
         "k_means": list(SEEDS),
@@ -93,9 +106,8 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
     }
     about = {"versions": versions, "seeds": seeds, "resamples": results.resampling.resamples}
     about |= {"methods": list(results.ks), "answers_are_counts": results.dataset.answers_are_counts}
-    yield "run.json", json.dumps(about | {"options": asdict(options)}, indent=2) + "\n"
-    shown = {"title": withheld.hidden(study.title), "paragraph": paragraph, "pictures": pictures}
-    yield "report.html", _html(results, shown, progress)
+    options = {key: value for key, value in asdict(results.options).items() if value != ""}
+    yield "run.json", json.dumps(about | {"options": options}, indent=2) + "\n"
 
 
 def _tables(study: Study, results: Results, progress: Progress) -> Files:
@@ -115,6 +127,9 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
     }
     if "splits" in study.kinds:
         tables["splits"] = plain.splits()
+    if folder_of(results.options.kind):  # the tables of all that is stored are there already
+        tables = {name: tables[name] for name in tables if name not in WHOLE_TABLES}
+        tables["ratings"] = plain.ratings()
     headers = {}
     for name, lines in tables.items():
         lines = marked(lines, results.options.marks_of(name))
@@ -138,12 +153,13 @@ def _figures(results: Results, progress: Progress) -> Files:
             )
     if not results.dataset.methods:
         return
+    sheet = scatter_sheet if results.dataset.kind == SCATTER else item_sheet
     items = zip(
         watched(results.items, "Drawing the items", progress), results.analyses, strict=True
     )
     yield (
         "figures/items.pdf",
-        booklet((item.name, item_sheet(item, found)) for item, found in items),
+        booklet((item.name, sheet(item, found)) for item, found in items),
     )
 
 
@@ -153,11 +169,13 @@ def _offer(results: Results) -> Offer:
 
 def _versions(results: Results) -> dict[str, str]:
     own = {"modesurvey": settings.VERSION, "python": platform.python_version()}
-    own |= {each.package: each.version for key, each in INSTALLED.items() if key in results.ks}
+    own |= {each.package: each.version for each in results.installed}
     return own | {name: version(name) for name in LIBRARIES}
 
 
-def _html(results: Results, shown: Context, progress: Progress) -> str:
+def _chapters(
+    results: Results, shown: Context, progress: Progress
+) -> Sequence[tuple[str, str, str]]:
     shown, chapters = shown | {"results": results, "report": True}, []
     for key, section in watched(
         _offer(results).among(SECTIONS).items(),
@@ -165,8 +183,16 @@ def _html(results: Results, shown: Context, progress: Progress) -> str:
         progress,
     ):
         text = render_to_string(f"analysis/sections/{key}.html", shown | section.context(results))
-        chapters.append((key, section.title, text))
+        chapters.append(("-".join(filter(None, [results.options.kind, key])), section.title, text))
+    return chapters
+
+
+def _html(by_kind: list[Results], shown: Context, progress: Progress) -> str:
+    parts = [
+        (results, KINDS.get(results.options.kind), _chapters(results, shown, progress))
+        for results in by_kind
+    ]
     styles = (Path(str(find(name))).read_text("utf-8") for name in ("dashboard.css", "report.css"))
     return render_to_string(
-        "analysis/report.html", shown | {"chapters": chapters, "styles": styles}
+        "analysis/report.html", shown | {"results": by_kind[0], "parts": parts, "styles": styles}
     )

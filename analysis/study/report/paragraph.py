@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
-from analysis.methods.registry import INSTALLED
 from analysis.study.curve_choice import reported
 from analysis.study.dataset import COLLECTED
 from analysis.study.findings import threshold_caveat
+from analysis.study.item_kinds import KINDS, SCATTER
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
+from analysis.study.report.scatter_paragraph import cited, on_table_methods
 from analysis.study.results import Results
 from generator.errors import counted
 from survey.design import corrections
@@ -39,12 +40,16 @@ def _range(numbers: list[int]) -> str:
 
 def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iterator[str]:
     items = results.items
+    if kind := results.options.kind:
+        yield f"The study had two kinds of items, analysed apart. This is on its {KINDS[kind]}."
     families = Counter(item.recipe["family"] for item in items)
+    pictures, drawn = "histograms", f"values in {_range([item.bins for item in items])} bins"
+    if results.dataset.kind == SCATTER:
+        pictures, drawn = KINDS[SCATTER], "points, on one scale for both axes"
     yield (
-        f"The stimuli were {len(items)} histograms of {len(set(results.dataset.samples))} samples "
+        f"The stimuli were {len(items)} {pictures} of {len(set(results.dataset.samples))} samples "
         f"({', '.join(f'{count} {family}' for family, count in families.items())}), with "
-        f"{_range([len(item.values) for item in items])} values in "
-        f"{_range([item.bins for item in items])} bins."
+        f"{_range([len(item.values) for item in items])} {drawn}."
     )
     answers = ", ".join(f"“{label}”" for label in study.options)
     if not (results.dataset.respondents.source == COLLECTED).any():
@@ -57,7 +62,8 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
     )
     skipping = "could" if study.allow_skip else "could not"
     yield (
-        f"On modesurvey’s pages, each respondent saw {subset} of them, {study.items_per_page} to a "
+        f"On modesurvey’s pages, each respondent saw {subset} of "
+        f"{'the items of both kinds' if kind else 'them'}, {study.items_per_page} to a "
         f"page, in {study.order} order, and answered “{shown(study.say('question'))}” with one "
         f"of {answers}; items {skipping} be skipped."
     )
@@ -129,20 +135,26 @@ def _preregistration(results: Results) -> Iterator[str]:
 def _methods(results: Results) -> Iterator[str]:
     if not results.dataset.answers_are_counts:
         yield "The answers are categories, not counts, so no method was compared with them."
+    is_scatter = results.dataset.kind == SCATTER
     built_in = ", ".join(
-        results.labels[key] for key in results.dataset.methods if key in results.ks
+        cited(results, key) if is_scatter else results.labels[key]
+        for key in results.dataset.methods
+        if key in results.ks
     )
     own = ", ".join(results.labels[key] for key in results.dataset.own_methods)
     if sources := list(
         filter(None, [built_in, own and f"picks that the researchers supplied ({own})"])
     ):
         yield (
-            f"The number of modes in each sample was estimated by {', and by '.join(sources)}; "
-            f"{'k-means was solved exactly, and ' * bool(built_in)}"
+            f"The number of {'clusters' if is_scatter else 'modes'} in each sample was estimated "
+            f"by {', and by '.join(sources)}; "
+            f"{'k-means was solved exactly, and ' * bool(built_in and not is_scatter)}"
             f"picks above {results.ratings.categories} counted as the last answer."
         )
-    for key in filter(INSTALLED.__contains__, results.ks):
-        yield f"The method {INSTALLED[key]} is not part of modesurvey."
+    if is_scatter:
+        yield from on_table_methods(results)
+    for method in results.installed:
+        yield f"The method {method} is not part of modesurvey."
     yield from results.notes
     if results.in_sample:
         yield "A method marked in-sample was made or tuned with some of these items in view."

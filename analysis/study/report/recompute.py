@@ -23,8 +23,8 @@ UNDEFINED = np.full(len(COLUMNS), np.nan)
 LEAST_VOTES = 3  # for a majority, and for a mean over respondents
 
 
-def read(name: str) -> list[dict[str, str]]:
-    with (HERE / f"tables/{name}.csv").open(encoding="utf-8", newline="") as file:
+def read(name: str, folder: Path = HERE) -> list[dict[str, str]]:
+    with (folder / f"tables/{name}.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     return [{key: re.sub(r"^'(?=[=+@-])", "", row[key]) for key in row} for row in rows]
 
@@ -76,17 +76,19 @@ def is_in(item: dict[str, str], kind: str, wanted: str) -> bool:
     return level is None or level.removeprefix("'").removesuffix(".0") == wanted
 
 
-def main() -> None:
-    run = json.loads((HERE / "run.json").read_text())
+def recomputed(folder: Path) -> bool:
+    """Prints the estimates on the folder's items, and returns whether they equal its table's."""
+    run = json.loads((folder / "run.json").read_text())
     options = run["options"]
-    items = read("items")
-    choices = read("choices") if run["methods"] else []
+    items = read("items", folder)
+    choices = read("choices", folder) if run["methods"] else []
     scale = sum(bool(re.fullmatch(r"votes_\d+", title)) for title in items[0])
     column = {row["item"]: index for index, row in enumerate(items)}
     answers: dict[str, Any] = {}
     people, statuses = {}, {row["respondent"]: row for row in read("respondents")}
     for row in read("responses"):
-        if row["role"] == "main" and (row["finished"] == "true" or options["unfinished"]):
+        is_main = row["role"] == "main" and row["item"] in column
+        if is_main and (row["finished"] == "true" or options["unfinished"]):
             own = answers.setdefault(row["respondent"], np.zeros(len(items), int))
             own[column[row["item"]]] = int(row["answer"] or 0)
             people[row["respondent"]] = statuses[row["respondent"]]
@@ -106,8 +108,10 @@ def main() -> None:
         return everyone[np.array(counted, bool)] * [is_in(row, title, wanted) for row in items]
 
     output, same = csv.writer(sys.stdout, lineterminator="\n"), True
-    output.writerow(["subset", "a", "b", *COLUMNS])
-    for row in read("agreement"):
+    kind = [options["kind"]] if "kind" in options else []
+    if folder == HERE:
+        output.writerow(["subset", "a", "b", *COLUMNS, *["item_kind"] * len(kind)])
+    for row in read("agreement", folder):
         ratings, a, b = subset(row["subset"]), row["a"], row["b"]
         ratings = ratings[ratings.any(1)]
         counts = tally(ratings)
@@ -131,7 +135,14 @@ def main() -> None:
         reported = [float(row[title] or "nan") for title in COLUMNS]
         same &= np.allclose(found, reported, rtol=0, atol=1e-9, equal_nan=True)
         names = (re.sub(r"^(?=[=+@-])", "'", name) for name in (row["subset"], a, b))
-        output.writerow([*names, *("" if np.isnan(value) else value for value in found)])
+        output.writerow([*names, *("" if np.isnan(value) else value for value in found), *kind])
+    return same
+
+
+def main() -> None:
+    # A study of both kinds of items has the results on its scatter plots in a folder.
+    folders = [each for each in (HERE, HERE / "scatter") if each.is_dir()]
+    same = min(map(recomputed, folders))
     print("All equal the table." if same else "Some differ from the table.", file=sys.stderr)
     sys.exit(not same)
 

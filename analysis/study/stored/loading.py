@@ -1,7 +1,6 @@
 """Reading a study from the database into a dataset."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from itertools import chain, compress
 from typing import Any
@@ -13,6 +12,7 @@ from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Ints
 from analysis.models import Preregistration
 from analysis.study.dataset import Answers, AttentionCheck, Background, Dataset, Respondents
+from analysis.study.preregistration.scope import covered
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from analysis.study.stored.items import (
@@ -22,7 +22,7 @@ from analysis.study.stored.items import (
     own_picks,
     rated_items,
 )
-from analysis.study.stored.kinds import kind_of, of_kind, settled
+from analysis.study.stored.kinds import kind_of, kinds_of, of_kind, settled
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import with_waves
 from generator.progress import Progress, unwatched
@@ -89,7 +89,7 @@ def dataset_of(study: Study, position: int | None = None, kind: str = "") -> Dat
     # Imported here, since it reads the design, which other studies' exports never do.
     from analysis.study.stored.preregistering import preregistered
 
-    return replace(dataset, preregistered=preregistered(study, dataset))
+    return covered(dataset, preregistered(study, dataset), kinds_of(study))
 
 
 def _respondents(study: Study) -> tuple[Ints, Respondents]:

@@ -1,5 +1,6 @@
 """Planning a stored study: finding its pilot, and the one function behind the page and command."""
 
+import math
 from dataclasses import replace
 from statistics import median
 
@@ -11,9 +12,11 @@ from analysis.planning.pilot import NEEDS, Pilot, PlannedStudy, is_enough
 from analysis.planning.plan_words import PlanRecord, record_of
 from analysis.planning.planner import advise
 from analysis.planning.request import PlanRequest
+from analysis.study.item_kinds import KINDS, check_has_kind
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from analysis.study.stored.items import method_keys
+from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import results_of
 from generator.errors import InputError
 from generator.progress import Progress, unwatched
@@ -33,9 +36,12 @@ def plan_of(
     if other and other.answers_are_counts != study.answers_are_counts:
         raise InputError(f"{other} cannot be the pilot: only one study’s answers are counts.")
     progress("Reading the pilot", 0, 1)
-    own = results_of(study, Options(), progress=progress)
+    check_has_kind(study.slug, kinds_of(study), request.kind)
+    own = results_of(study, Options(kind=request.kind), progress=progress)
+    if other and (kind := own.dataset.kind) not in kinds_of(other):
+        raise InputError(f"{other} cannot be the pilot: it has no {KINDS[kind]}.")
     source, request = other or study, _as_preregistered(request, own)
-    results = results_of(other, Options(), progress=progress) if other else own
+    results = results_of(other, Options(kind=kind), progress=progress) if other else own
     if failed := [results.failures[key] for key in request.methods if key in results.failures]:
         raise InputError(failed[0])
     ratings, simulated = results.ratings, source.simulated
@@ -53,9 +59,14 @@ def plan_of(
         {key: results.labels[key] for key in keys},
         *_pace(source),
         frozenset(results.in_sample),
-        tuple(results.notes),
+        (*results.notes, *_on_kind(own)),
     )
     return record_of(advise(pilot, planned, request, progress), pilot, planned, request)
+
+
+def _on_kind(own: Results) -> list[str]:
+    kind = own.options.kind
+    return [f"This plans the {KINDS[kind]}. The other items add to the time only."] if kind else []
 
 
 def _as_preregistered(request: PlanRequest, own: Results) -> PlanRequest:
@@ -68,13 +79,14 @@ def _as_preregistered(request: PlanRequest, own: Results) -> PlanRequest:
 
 
 def _planned(study: Study, own: Results) -> PlannedStudy:
-    each = study.items_per_respondent or study.item_count
+    count = len(own.items)
+    each = math.ceil((study.items_per_respondent or study.item_count) * count / study.item_count)
     counted = 0 if study.simulated else own.ratings.raters
     return PlannedStudy(
-        StudySize(study.item_count, study.quota or counted or USUAL_RESPONDENTS, each),
+        StudySize(count, study.quota or counted or USUAL_RESPONDENTS, each),
         np.bincount(own.dataset.samples),
         study.shown_count - each,
-        frozenset(method_keys(study)),
+        frozenset(method_keys(study, own.dataset.kind)),
         frozenset(own.in_sample),
         len(study.options),
     )

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from analysis.methods.registry import METHODS
 from analysis.models import Preregistration
 from analysis.study.dataset import Dataset
+from analysis.study.item_kinds import SCATTER
 from analysis.study.preregistration.changes import changes
 from analysis.study.preregistration.departures import version_of
 from analysis.study.preregistration.document import document
@@ -20,6 +20,7 @@ from analysis.study.preregistration.record import (
     Preregistered,
     sha256,
 )
+from analysis.study.registries import REGISTRIES
 from analysis.study.report.withholding import CODES, Withheld
 from analysis.study.result_options import Options
 from analysis.study.results import Results
@@ -57,10 +58,12 @@ def why_final(study: Study) -> str:
 
 
 def methods_of(dataset: Dataset) -> dict[str, FrozenMethod]:
-    in_sample = Results(dataset, Options()).in_sample
+    in_sample, registry = Results(dataset, Options()).in_sample, REGISTRIES[dataset.kind]
     return {
         key: FrozenMethod(
-            label=METHODS[key].label, in_sample=key in in_sample, version=version_of(key)
+            label=registry[key].label,
+            in_sample=key in in_sample,
+            version=version_of(key, dataset.kind),
         )
         for key in dataset.methods
     } | {
@@ -78,6 +81,7 @@ def draft(
         "primary": primary,
         "sample_size": sample_size,
         "hypothesis": hidden(" ".join(hypothesis.split())),
+        "kind": dataset.kind,
         **_facts(study, dataset, hidden),
     }
     replaced = [sha256(each) for each in documents_of(study)]
@@ -152,6 +156,7 @@ def _facts(study: Study, dataset: Dataset, hidden: Callable[[str], str]) -> Fact
         "items": {
             item.name: {"role": item.role}
             | {key: value for key in ("expected", "tags") if (value := getattr(item, key))}
+            | ({"kind": SCATTER} if rated[item.pk].is_scatter else {})
             | {"values": rated[item.pk].digest, "picture": sha256(item.picture)}
             for item in study.items.defer("data", "recipe")
         },
