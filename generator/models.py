@@ -20,3 +20,11 @@ class Stimulus(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def picture_height(self) -> int:
+        """At a width of 360 pixels. A page keeps this room, so that nothing moves as it loads."""
+        if self.chart != "scatter":
+            return 240
+        left, right, top, bottom = (self.axis[key] for key in ("left", "right", "top", "bottom"))
+        return int(round(360 * (right - left) / (bottom - top)))  # the plot is a square

@@ -16,6 +16,7 @@ from survey.design.chart_choice import chosen_chart
 from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
+from survey.questions.registry import KINDS
 
 MAX_VALUES_IN_ALL = 10_000_000
 MAX_OWN_VALUES = 500_000
@@ -177,6 +178,13 @@ def _conflicts(content: Content, recipes: list[Recipe], known: list[Problem]) ->
             yield Problem("", "items_per_respondent", fix)
         elif (setting("repeats") or 0) > subset:
             yield Problem("", "repeats", f"a respondent has {subset} main items; lower it")
+    marked = [kind for kind in setting("ask") or [] if KINDS[kind.strip().lower()].has_marks]
+    if marked and (plane := next((each for each in recipes if each.chart.columns > 1), None)):
+        fix = (
+            f"{marked[0]} are marked along one axis, and {plane.place} is a {plane.chart.noun}; "
+            "ask for the count in their place, or put such items into a study of their own"
+        )
+        yield Problem("", "ask", fix)
     if setting("min_consistency") and setting("repeats") == 0:
         yield Problem("", "min_consistency", "needs repeated items; set repeats, or make it 0")
     if setting("min_seconds_per_item") and setting("record_seconds") is False:

@@ -32,6 +32,7 @@ class ShownItem(NamedTuple):
     picture: str
     """A data: address. In an <img> no SVG can run a script or load anything."""
     axis: Mapping[str, float]
+    picture_height: int = 240
 
 
 @dataclass

@@ -105,10 +105,12 @@ def _items_at(study: Study, positions: list[int]) -> dict[int, ShownItem]:
     keys = {at: f"item:{study.pk}:{study.revision}:{at}" for at in positions}
     if len(found := cache.get_many(keys.values())) < len(keys):
         rows = study.items.filter(position__in=positions)
-        for item in rows.only("study", "position", "role", "question", "picture", "axis"):
+        for item in rows.defer("data", "recipe"):
             # This leaves nothing to escape, and compresses to half of what base64 does.
             picture = mark_safe("data:image/svg+xml," + quote(item.picture, safe=" =:/,;"))
-            shown = ShownItem(item.pk, item.role, item.question, picture, item.axis)
+            shown = ShownItem(
+                item.pk, item.role, item.question, picture, item.axis, item.picture_height
+            )
             found[keys[item.position]] = shown
         cache.set_many(found, None)
     return {at: found[key] for at, key in keys.items()}
