@@ -14,8 +14,8 @@ A factor's levels are all numbers or all texts.
 
 # These choose the noise or describe the item, and change nothing about its distribution.
 NO_FACTORS = {"seed", "skip", "source"}
-# A recipe leaves these out where they do nothing.
-UNSTATED = {"outliers": [], "round_to": 0}
+# A recipe and a look leave these out where they do nothing.
+UNSTATED = {"outliers": [], "round_to": 0, "axes": "both", "x_range": [], "y_range": []}
 
 
 class Described(Protocol):
@@ -60,7 +60,7 @@ def level_of(item: Described, factor: str) -> str:
 
 
 def _stated(item: Described) -> dict[str, Any]:
-    drawn = {"chart": item.chart, "bins": item.bins, **item.look}
+    drawn = {"chart": item.chart, "bins": item.bins or None, **item.look}
     return {**UNSTATED, **item.recipe, "n": len(item.values), **drawn}
 
 

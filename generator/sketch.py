@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from generator.colours import AXIS, INK
+from generator.charts.layout import Dots, Layout
+from generator.colours import AXIS, BARS, INK
 from generator.drawing import FONT_SIZE, POINTS_PER_INCH, Plot
 from generator.ticks import Ticks
 
@@ -80,13 +82,38 @@ class Sketch:
             self.line(Pen(INK, 0.8), [(x, y(value)), (x - TICK, y(value))])
             self.texts.append(PlacedText(label, x - 2 * TICK, y(value) - TEXT_HEIGHT / 2, "right"))
 
+    def chart(self, layout: Layout, x: Scale, y: Scale) -> None:
+        """Draws its shape and its y axis, if it has one, even where that is hidden."""
+        shape, frame = layout.shape, layout.frame
+        if isinstance(shape, Dots):
+            # Pens are opaque, so a translucent dot is drawn smaller, with as much ink.
+            size = frame.scale_within(x.end - x.start, y.end - y.start) * shape.diameter
+            places = zip(map(x, shape.xs.tolist()), map(y, shape.ys.tolist()), strict=True)
+            self.circles[Pen(BARS)] += [(at, size / 2 * shape.opacity**0.5) for at in places]
+        else:
+            xs, ys = shape.outline()
+            self.line(Pen(BARS), zip(map(x, xs.tolist()), map(y, ys.tolist()), strict=True))
+        if frame.y_scale != "none":
+            self.y_axis(x.start, y, ticks := frame.y_ticks())
+            if note := ticks.note or frame.key:
+                self.texts.append(PlacedText(note, x.end, y.end - TEXT_HEIGHT, "right"))
+
     def plot(self) -> Plot:
         return Plot(self._draw, self.width / POINTS_PER_INCH, self.height / POINTS_PER_INCH)
 
     def _draw(self, figure: Figure) -> None:
         points = Affine2D().scale(1 / POINTS_PER_INCH) + figure.dpi_scale_trans
         paths = [(pen, [Path(line) for line in own]) for pen, own in self.lines.items()]
-        paths += [(pen, [Path.circle(*each) for each in own]) for pen, own in self.circles.items()]
+        for pen, circles in self.circles.items():
+            if pen.width:
+                paths.append((pen, [Path.circle(*each) for each in circles]))
+                continue
+            # Markers share one outline, which keeps a figure of thousands of dots small.
+            for radius in sorted({radius for _, radius in circles}):
+                xs, ys = zip(*(at for at, own in circles if own == radius), strict=True)
+                dots = Line2D(xs, ys, color=pen.colour, marker="o", markersize=2 * radius)
+                dots.set(transform=points, linestyle="none", markeredgewidth=0)
+                figure.add_artist(dots)
         for pen, own in paths:
             patch = PathPatch(Path.make_compound_path(*own), color=pen.colour, fill=not pen.width)
             dashes = (0, pen.dashes) if pen.dashes else "solid"

@@ -5,6 +5,7 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
+from generator.depiction import Depiction
 from generator.models import Stimulus
 
 STORED_FLOAT = "<f8"
@@ -15,6 +16,10 @@ def fill(stimulus: Stimulus, values: NDArray[np.float64], bins: int, picture: st
     stimulus.bins = bins
     stimulus.picture = picture
     stimulus.picture_digest = hashlib.sha256(picture.encode()).hexdigest()[:20]
+
+
+def depiction_of(stimulus: Stimulus) -> Depiction:
+    return Depiction(stimulus.bins, stimulus.chart, stimulus.look)
 
 
 def values_of(stimulus: Stimulus) -> NDArray[np.float64]:

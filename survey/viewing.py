@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.histogram import bin_values
-from generator.stimuli import values_of
+from generator.stimuli import depiction_of, values_of
 from survey.models import Study
 from survey.simulated_scatter import groups_seen
 
@@ -46,8 +45,8 @@ def view(study: Study, shown: list[list[int]], random: np.random.Generator) -> V
         if item.chart == "scatter":
             seen[:, item.position] = item.expected or groups_seen(values_of(item), len(BLURS))
             continue
-        counts = bin_values(values_of(item), item.bins).counts
-        seen[:, item.position] = item.expected or [_peaks(counts, blur) for blur in BLURS]
+        heights = depiction_of(item).seen(values_of(item)).heights
+        seen[:, item.position] = item.expected or [_peaks(heights, blur) for blur in BLURS]
     seen = np.minimum(seen, highest)
     position = np.concatenate(shown).astype(np.intp)
     habit = random.normal(len(BLURS) / 2, 2, len(shown)).repeat([len(own) for own in shown])
@@ -58,7 +57,7 @@ def view(study: Study, shown: list[list[int]], random: np.random.Generator) -> V
     return Viewing(study, len(shown), position, blur, count, shares[count, position], random)
 
 
-def _peaks(counts: NDArray[np.intp], blur: float) -> int:
+def _peaks(counts: NDArray[np.float64], blur: float) -> int:
     places = np.arange(len(counts)) / len(counts)
     heights = np.exp(-0.5 * ((places[:, None] - places) / blur) ** 2) @ counts
     heights = np.maximum(heights, 0.1 * heights.max())  # stray values are no cluster

@@ -38,7 +38,7 @@ def remembered_picks():
 
     def completed(item, part, known, *keys):
         versions = method_runs.versions_of(part, *keys, kind=kind_of_chart(item.chart))
-        key = item.digest, item.bins, str(versions)
+        key = item.digest, str(item.depiction), str(versions)
         if known:
             return run(item, part, known, *keys)
         if key not in memory:

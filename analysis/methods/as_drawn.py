@@ -1,4 +1,4 @@
-"""The humps of the very bars that respondents see."""
+"""The humps of the very bars, curve or dots that respondents see."""
 
 from bisect import bisect
 from itertools import pairwise
@@ -10,8 +10,9 @@ from analysis.methods.kmeans import leans_up
 from analysis.methods.reasons import CURVE_CELLS, Reason, along
 from analysis.methods.states import States, binary_exponent, midway, states_between
 from analysis.methods.sweep import Sample
+from generator.depiction import Seen
 from generator.errors import counted
-from generator.histogram import DEFAULT_BINS, bin_values
+from generator.histogram import DEFAULT_BINS
 
 # Thin bars are seen together: they are blurred over this share of the picture's width.
 BLUR = 1 / 40
@@ -24,29 +25,52 @@ LEAST_ERRORS = 2.5
 
 
 def as_drawn(sample: Sample) -> States:
-    """Return the states between the valleys that part clear humps of the sample's bars."""
-    counts, ordered = bars_of(sample), sample.ordered
+    """Return the states between the valleys that part clear humps of the sample's chart."""
+    ordered = sample.ordered
+    seen = _other_than_bars(sample)
+    cuts = _cuts_in(seen, ordered) if seen else _cuts_between(bars_of(sample))
+    cuts = np.unique(np.searchsorted(ordered, ordered[cuts]))  # equal values stay together
+    cuts = cuts[cuts > 0]
+    return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
+
+
+def _other_than_bars(sample: Sample) -> Seen | None:
+    drawn = sample.depiction
+    return drawn.seen(sample.ordered) if drawn and drawn.name != "histogram" else None
+
+
+def _cuts_in(seen: Seen, ordered: Floats) -> Ints:
+    """Return how many values lie below each valley."""
+    valleys = np.array(_valleys(seen.heights, seen.ragged), np.intp)
+    cuts = np.searchsorted(ordered, midway(seen.edges[valleys], seen.edges[valleys + 1]))
+    return cuts[cuts < len(ordered)]
+
+
+def _cuts_between(counts: Ints) -> Ints:
     # Bars and their mirror image must face the same way, for ties between them to go alike.
     mirrored = counts.tolist() < counts[::-1].tolist()
     facing = counts[::-1] if mirrored else counts
     cuts = np.array([facing[:at].sum() + facing[at] // 2 for at in _valleys(facing)], np.intp)
-    cuts = len(ordered) - cuts if mirrored else cuts
-    cuts = np.unique(np.searchsorted(ordered, ordered[cuts]))  # equal values stay together
-    return states_between(ordered, midway(ordered[cuts - 1], ordered[cuts]))
+    return counts.sum() - cuts if mirrored else cuts
 
 
 def as_drawn_reason(sample: Sample) -> Reason:
-    heights = blurred(bars_of(sample))[0]
-    steps = heights.repeat(CURVE_CELLS)
-    note = f"It sees {counted(len(heights), 'bar')}, and cuts (dashed) only between clear humps."
-    positions = np.linspace(sample.ordered[0], sample.ordered[-1], len(steps))
-    return along("Blurred bars", positions, steps, note)
+    drawn, ends = sample.depiction, sample.ordered[[0, -1]]
+    counts = bars_of(sample)
+    axis, what = "Blurred bars", counted(len(counts), "bar")
+    if drawn and not drawn.is_plain:
+        ends = drawn.seen(sample.ordered).edges[[0, -1]]
+    if drawn and drawn.name != "histogram":
+        axis, what = "Blurred picture", f"the {drawn.noun}"
+    steps = blurred(counts)[0].repeat(CURVE_CELLS)
+    note = f"It sees {what}, and cuts (dashed) only between clear humps."
+    return along(axis, np.linspace(ends[0], ends[1], len(steps)), steps, note)
 
 
 def bars_of(sample: Sample) -> Ints:
-    """Return an item's bars as they were drawn, and otherwise the default number of them."""
-    if sample.bins:
-        return bin_values(sample.ordered, sample.bins).counts
+    """Return an item's heights as they were drawn, and otherwise the default number of them."""
+    if sample.depiction:
+        return sample.depiction.seen(sample.ordered).heights
     unit = np.ldexp(sample.ordered, -binary_exponent(sample.ordered))
     # No picture says to which bar a value on an edge belongs, so units and sign must not decide.
     mirrored = leans_up(unit)
@@ -65,7 +89,7 @@ def blurred(counts: Ints) -> tuple[Floats, Floats]:
     return np.asarray(weights @ counts, float).round(9), weights**2 @ counts
 
 
-def _valleys(counts: Ints) -> list[int]:
+def _valleys(counts: Ints, ragged: bool = True) -> list[int]:
     """Return the lowest bar between each two clear humps."""
     heights, variances = blurred(counts)
     tallest_first = np.argsort(-heights, kind="stable").tolist()
@@ -78,7 +102,7 @@ def _valleys(counts: Ints) -> list[int]:
         if heights[bar] - heights[valley] >= max(
             LEAST_OF_TALLEST * heights.max(),
             LEAST_OF_OWN * heights[bar],
-            LEAST_ERRORS * (variances[bar] + variances[valley]) ** 0.5,
+            ragged * LEAST_ERRORS * (variances[bar] + variances[valley]) ** 0.5,
         ):
             humps.insert(at, bar)
     return [_lowest(heights, *pair) for pair in pairwise(humps)]

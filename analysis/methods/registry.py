@@ -40,7 +40,7 @@ class Method:
     in_sample: bool = False
     """Whether the published study's items were known while it was made."""
     reads_bars: bool = False
-    """Whether its pick depends on an item's number of bins, and not on the values alone."""
+    """Whether its pick depends on how an item is drawn, and not on the values alone."""
     version: int | str = 1
     """Raise it with any change to the picks or reasons, so that studies run this method again."""
 
@@ -139,7 +139,7 @@ METHODS = {
     ),
     "as_drawn": Method(
         "As drawn",
-        "The clear humps of the histogram’s own bars",
+        "The clear humps of what is drawn, such as a histogram’s own bars",
         as_drawn,
         as_drawn_reason,
         reads_bars=True,

@@ -14,6 +14,7 @@ from analysis.arrays import Floats
 from analysis.methods.kmeans import Edges, deviations, exact_partitions
 from analysis.methods.states import States, binary_exponent, checked
 from analysis.methods.unrounding import unrounded
+from generator.depiction import Depiction
 
 MAX_K = 10
 MOST_NOISE = 1e-6
@@ -99,10 +100,10 @@ def _dip_test(ordered: Floats) -> tuple[float | None, float | None]:
 class Sample:
     """One column of values. Methods share its sweep, which is made only if one needs it."""
 
-    def __init__(self, values: ArrayLike, bins: int | None = None) -> None:
+    def __init__(self, values: ArrayLike, depiction: Depiction | None = None) -> None:
         self.ordered = np.sort(checked(values))
-        self.bins = bins
-        """The number of bars in which respondents see it, if it is an item."""
+        self.depiction = depiction
+        """The chart in which respondents see it, if it is an item."""
         self.remembered: dict[object, Any] = {}
 
     @cached_property

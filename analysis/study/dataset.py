@@ -15,6 +15,7 @@ from analysis.methods.registry import METHODS
 from analysis.study.item_kinds import COLUMN, SCATTER
 from analysis.study.preregistration.record import Preregistered
 from analysis.study.result_options import Options
+from generator.depiction import Depiction
 from survey.counting import who_counts
 
 COLLECTED, IMPORTED = "collected", "imported"
@@ -35,6 +36,10 @@ class RatedItem:
     chart: str = "histogram"
     look: Mapping[str, Any] = field(default_factory=dict)
     """The chart's settings that are not at their default."""
+
+    @property
+    def depiction(self) -> Depiction:
+        return Depiction(self.bins, self.chart, self.look)
 
     @property
     def is_scatter(self) -> bool:

@@ -9,10 +9,9 @@ from analysis.methods.registry import METHODS
 from analysis.methods.states import States
 from analysis.study.dataset import RatedItem
 from analysis.study.method_runs import Analysis
-from generator.charts.chart import HEADROOM, SIDE_MARGIN
+from generator.charts.chart import HEADROOM
 from generator.colours import BARS, INK
 from generator.drawing import Plot
-from generator.histogram import bin_values
 from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
 from generator.ticks import Ticks, ticks_between
 
@@ -23,7 +22,7 @@ SHEET_COLUMNS, NOTE_LINES, NOTE_WIDTH = 4, 2, 46
 # These are in points.
 TRIANGLE = [(-3.5, -3), (3.5, -3), (0, 4)]
 CENTERS_WIDTH, REASON_WIDTH, REASON_HEIGHT = 346, 259, 151
-HISTOGRAM_HEIGHT, METHOD_HEIGHT, LINE_HEIGHT = 238, 18, 13
+CHART_HEIGHT, METHOD_HEIGHT, LINE_HEIGHT = 238, 18, 13
 
 
 def item_plot(item: RatedItem, analysis: Analysis, name: str) -> Plot | None:
@@ -61,23 +60,15 @@ def item_sheet(item: RatedItem, analysis: Analysis) -> Sketch:
 
 
 def _centers_height(picks: Mapping[str, States]) -> float:
-    return HISTOGRAM_HEIGHT + METHOD_HEIGHT * len(picks)
+    return CHART_HEIGHT + METHOD_HEIGHT * len(picks)
 
 
 def _draw_centers(sketch: Sketch, item: RatedItem, picks: Mapping[str, States], top: float) -> None:
-    """Draws the histogram, above a line for each method that marks its centres."""
-    histogram = bin_values(item.values, item.bins)
-    low, high = histogram.edges[[0, -1]].tolist()
-    margin = SIDE_MARGIN * (high - low)
-    x = Scale(low - margin, high + margin, 0.25 * CENTERS_WIDTH, 0.97 * CENTERS_WIDTH)
-    y = Scale(0, HEADROOM * int(histogram.counts.max()), top - HISTOGRAM_HEIGHT + 44, top - 8)
-    # One outline for all bars: separate ones show seams when scaled, which look like valleys.
-    edges, heights = (
-        histogram.edges.repeat(2).tolist(),
-        [0, *histogram.counts.repeat(2).tolist(), 0],
-    )
-    sketch.line(Pen(BARS), zip(map(x, edges), map(y, heights), strict=True))
-    sketch.y_axis(x.start, y, ticks_between(y.low, y.high, 4, whole=True))
+    """Draws the item's chart, above a line for each method that marks its centres."""
+    layout = item.depiction.chart.layout(item.values)
+    x = Scale(*layout.frame.x_range, 0.25 * CENTERS_WIDTH, 0.97 * CENTERS_WIDTH)
+    y = Scale(*layout.frame.y_range, top - CHART_HEIGHT + 44, top - 8)
+    sketch.chart(layout, x, y)
     sketch.x_axis(x, y.start, ticks := ticks_between(x.low, x.high, 5), labelled=False)
     sketch.x_axis(x, bottom := top - _centers_height(picks) + 32, ticks)
     rows = Scale(0, len(picks) + 1, y.start - 4, bottom)

@@ -15,6 +15,7 @@ from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.item_kinds import COLUMN, SCATTER
 from analysis.study.scatter_runs import PointClusters, piece_of, run_missing, scatter_versions
+from generator.depiction import Depiction
 
 SEEDS = range(5)
 # "methods" is the sweep and every method's pick; "seeds" is the slow check of robustness.
@@ -47,7 +48,7 @@ class Analysis:
     @classmethod
     def of_item(cls, item: RatedItem, outputs: Outputs, keys: Iterable[str]) -> "Analysis":
         if not item.is_scatter:
-            return cls.of(outputs, item.bins, keys)
+            return cls.of(outputs, item.depiction, keys)
         ran = {key: outputs[piece_of(key)] for key in keys}
         clusters = {key: PointClusters(*each["clusters"]) for key, each in ran.items()}
         reasons = {key: Reason(*each["reason"]) for key, each in ran.items() if each["reason"]}
@@ -55,8 +56,8 @@ class Analysis:
         return cls(Sweep((), None, None), None, {}, reasons, ks, {}, clusters)
 
     @classmethod
-    def of(cls, outputs: Outputs, bins: int, keys: Iterable[str] = METHODS) -> "Analysis":
-        ran = {key: outputs[slot(key, bins)] for key in keys}
+    def of(cls, outputs: Outputs, drawn: Depiction, keys: Iterable[str] = METHODS) -> "Analysis":
+        ran = {key: outputs[slot(key, drawn)] for key in keys}
         own = {key: each for key, each in ran.items() if "failure" not in each}
         return cls(
             _sweep_of(outputs[SWEEP]),
@@ -68,9 +69,9 @@ class Analysis:
         )
 
 
-def slot(piece: str, bins: int) -> str:
-    """Returns a piece's name among a sample's outputs, which items with other bins share."""
-    return f"{piece} ({bins})" if piece in METHODS and METHODS[piece].reads_bars else piece
+def slot(piece: str, drawn: Depiction) -> str:
+    """Returns a piece's name among a sample's outputs, which items drawn otherwise share."""
+    return f"{piece} ({drawn})" if piece in METHODS and METHODS[piece].reads_bars else piece
 
 
 def versions_of(part: str, keys: Iterable[str] = METHODS, kind: str = COLUMN) -> dict[str, str]:
@@ -93,10 +94,10 @@ def completed(item: RatedItem, part: str, known: Outputs, keys: Iterable[str] = 
     """Returns the outputs of all the part's pieces, and runs only those that are not known."""
     if item.is_scatter:
         return known | run_missing(item.values, known, keys if part == "methods" else ())
-    slots = {piece: slot(piece, item.bins) for piece in versions_of(part, keys)}
+    slots = {piece: slot(piece, item.depiction) for piece in versions_of(part, keys)}
     if not (missing := [piece for piece in slots if slots[piece] not in known]):
         return known
-    sample = Sample(item.values, item.bins)
+    sample = Sample(item.values, item.depiction)
     if SWEEP in known:
         sample.sweep = _sweep_of(known[SWEEP])
     return known | {slots[piece]: _run(piece, sample) for piece in missing}

@@ -11,6 +11,8 @@ from generator.charts.scatter import ScatterChart
 from generator.charts.strip import StripChart
 from generator.errors import InputError
 
+__all__ = ["CHARTS", "Chart", "chart_keys", "charts_for", "stored_chart"]
+
 # The first that takes an item's number of columns is its default.
 CHARTS: dict[str, type[Chart]] = {
     each.name: each for each in (BarChart, DensityChart, StripChart, DotChart, ScatterChart)

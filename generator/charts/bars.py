@@ -4,8 +4,9 @@ import hashlib
 
 from pydantic import Field
 
-from generator.charts.chart import HEADROOM, ChartWithHeights, Seen, Values, with_margins
+from generator.charts.chart import HEADROOM, ChartWithHeights, Values, with_margins
 from generator.charts.layout import Layout, Steps
+from generator.depiction import Seen
 from generator.frame import Frame
 from generator.histogram import DEFAULT_BINS, Histogram, bin_values
 

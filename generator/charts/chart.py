@@ -4,14 +4,14 @@ Docstrings and descriptions are shown in the builder.
 """
 
 from abc import abstractmethod
-from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from generator.charts.layout import Layout
+from generator.depiction import Seen
 from generator.errors import InputError
 from generator.frame import ShownAxes
 from generator.histogram import MAX_MAGNITUDE, check_magnitude
@@ -38,17 +38,8 @@ def _from_zero(ends: list[float]) -> list[float]:
 
 
 Range = Annotated[list[float], Field(min_length=2, max_length=2), AfterValidator(_usable)]
-
-
-@dataclass(frozen=True)
-class Seen:
-    """What a picture of one column shows, in equal cells from the first edge to the last."""
-
-    heights: NDArray[Any]
-    """How many values or dots each cell appears to hold."""
-    edges: Values
-    ragged: bool = True
-    """Whether chance shows as raggedness, for which a reader allows."""
+# TOML has no null, so a grid that compares a fixed axis with a free one writes the latter as [].
+OR_EMPTY = BeforeValidator(lambda ends: None if ends == [] else ends)
 
 
 class Chart(BaseModel):
@@ -60,7 +51,7 @@ class Chart(BaseModel):
     """What a sentence calls it."""
     columns: ClassVar[int] = 1
 
-    x_range: Range | None = Field(
+    x_range: Annotated[Range | None, OR_EMPTY] = Field(
         default=None, description="Fixes the x axis, such as -5, 10. It must hold every value."
     )
     axes: ShownAxes = Field(default="both", description="The axes that are shown.")
@@ -93,7 +84,7 @@ class Chart(BaseModel):
 
 
 class ChartWithHeights(Chart):
-    y_range: Annotated[Range, AfterValidator(_from_zero)] | None = Field(
+    y_range: Annotated[Annotated[Range, AfterValidator(_from_zero)] | None, OR_EMPTY] = Field(
         default=None,
         description="Fixes the y axis, such as 0, 200. It must hold all that is drawn.",
     )

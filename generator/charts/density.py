@@ -5,8 +5,9 @@ import math
 import numpy as np
 from pydantic import Field
 
-from generator.charts.chart import HEADROOM, ChartWithHeights, Seen, Span, Values
+from generator.charts.chart import HEADROOM, ChartWithHeights, Span, Values
 from generator.charts.layout import Area, Layout
+from generator.depiction import Seen
 from generator.errors import InputError
 from generator.frame import Frame
 from generator.histogram import MAX_MAGNITUDE

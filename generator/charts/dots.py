@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.charts.chart import HEADROOM, SEEN_CELLS, ChartWithHeights, Seen, Span, Values
+from generator.charts.chart import HEADROOM, SEEN_CELLS, ChartWithHeights, Span, Values
 from generator.charts.layout import Dots, Layout
+from generator.depiction import Seen
 from generator.frame import BOTTOM, RIGHT, TOP, Frame
 
 # How many dots fit along the axis. The first at which the stacks fit under the top is taken.

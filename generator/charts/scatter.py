@@ -1,11 +1,12 @@
 """The scatter plot."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from generator.charts.chart import Chart, Range, Span, Values, holding, with_margins
+from generator.charts.chart import OR_EMPTY, Chart, Range, Span, Values, holding, with_margins
 from generator.charts.layout import Layout
 from generator.charts.overplotting import OverlappingDots
 from generator.errors import InputError
@@ -33,7 +34,7 @@ class ScatterChart(Chart):
 
     name, noun, columns = "scatter", "scatter plot", 2
 
-    y_range: Range | None = Field(
+    y_range: Annotated[Range | None, OR_EMPTY] = Field(
         default=None,
         description="Fixes the y axis. The shorter axis is widened, so that both have one scale.",
     )

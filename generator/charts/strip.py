@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from generator.charts.chart import SEEN_CELLS, Chart, Seen, Span, Values
+from generator.charts.chart import SEEN_CELLS, Chart, Span, Values
 from generator.charts.layout import Dots, Layout
+from generator.depiction import Seen
 from generator.frame import Frame
 
 MOST_DOTS = 3000

@@ -4,6 +4,7 @@ import pytest
 from analysis.methods.as_drawn import as_drawn, bars_of
 from analysis.methods.sweep import Sample
 from analysis.models import Computed
+from generator.depiction import Depiction
 from generator.histogram import DEFAULT_BINS, bin_values
 from survey import lifecycle
 from tests.support import text_of
@@ -22,7 +23,7 @@ grid = { bins = [2, 20] }
 
 
 def drawn(*counts):
-    return Sample(np.arange(len(counts)).repeat(counts), len(counts))
+    return Sample(np.arange(len(counts)).repeat(counts), Depiction(len(counts)))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_it_reads_the_bars_of_the_picture():
     values = np.random.default_rng(0).normal(size=200)
     assert list(bars_of(Sample(values))) == list(bin_values(values, DEFAULT_BINS).counts)
     on_edges = values.round(1)
-    assert list(bars_of(Sample(on_edges, 7))) == list(bin_values(on_edges, 7).counts)
+    assert list(bars_of(Sample(on_edges, Depiction(7)))) == list(bin_values(on_edges, 7).counts)
 
 
 def test_the_same_values_in_other_bins_get_their_own_pick(make_study, export, admin_client):

@@ -17,7 +17,7 @@ from generator.sketch import TEXT_HEIGHT, Pen
 def analysed(values, keys=METHODS):
     item = RatedItem("item", 1, np.array(values, float), 10, {})
     stored = json.dumps(method_runs.completed(item, "methods", {}, keys), allow_nan=False)
-    return item, method_runs.Analysis.of(json.loads(stored), item.bins, keys)
+    return item, method_runs.Analysis.of(json.loads(stored), item.depiction, keys)
 
 
 def sheet_of(values, keys=METHODS):

@@ -13,6 +13,7 @@ from analysis.study.item_kinds import COLUMN
 from analysis.study.method_runs import Outputs, slot, versions_of
 from analysis.study.stored.items import compared_methods, rated_items
 from analysis.study.stored.kinds import kinds_in, of_kind
+from generator.depiction import Depiction
 from generator.progress import Progress, unwatched
 from survey.models import Item, Study
 
@@ -71,10 +72,10 @@ def _lacking(items: QuerySet[Item], versions: dict[str, str]) -> list[int]:
 
 def _by_digest(rows: QuerySet[Computed]) -> dict[str, Outputs]:
     found: dict[str, Outputs] = defaultdict(dict)
-    for digest, bins, piece, content in rows.values_list(
-        "digest", "item__bins", "method", "content"
+    for digest, piece, content, bins, chart, look in rows.values_list(
+        "digest", "method", "content", "item__bins", "item__chart", "item__look"
     ):
-        found[digest][slot(piece, bins)] = content
+        found[digest][slot(piece, Depiction(bins, chart, look))] = content
     return dict(found)
 
 
@@ -99,7 +100,7 @@ def _missing_of_kind(
     for start in range(0, len(lacking), ITEMS_AT_ONCE):
         revision = items.values_list("study__revision", flat=True).first()
         some = rated_items(items.filter(pk__in=lacking[start : start + ITEMS_AT_ONCE]))
-        # Copies of a study, and one sample under several bin counts, share their values.
+        # Copies of a study, and one sample in several charts, share their values.
         digests = [item.digest for item in some.values()]
         shared = _by_digest(_current(versions).filter(digest__in=digests))
         rows = []
@@ -113,7 +114,7 @@ def _missing_of_kind(
                     digest=item.digest,
                     method=piece,
                     version=version,
-                    content=outputs[slot(piece, item.bins)],
+                    content=outputs[slot(piece, item.depiction)],
                 )
                 for piece, version in versions.items()
             ]
