@@ -29,6 +29,16 @@ class MarkedItem:
     """Who gave each of its answers."""
     sample: int
 
+    @property
+    def closeness(self) -> list["Closeness"]:
+        """Each method's and the typical person's on this item alone, which gives no interval."""
+        return [
+            Closeness(Estimate(None))
+            if np.isnan(means[0])
+            else Closeness.of(Estimate(float(means[0])), means)
+            for means in self.scores.means.T
+        ]
+
 
 @dataclass(frozen=True)
 class Closeness:

@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,10 +60,17 @@ def _mark(axes: Axes, row: float, estimate: Estimate) -> None:
 
 
 def _forest(results: Results) -> Plot | None:
-    ranks = ranking(results)
-    if all(each.majority.value is None for each in ranks):
+    scores = [(each.label, each.majority) for each in ranking(results)]
+    return forest(results, scores, f"κ with the {results.majority}")
+
+
+def forest(
+    results: Results, scores: Sequence[tuple[str, Estimate]], title: str, line: float | None = None
+) -> Plot | None:
+    """Returns a row for each label and its estimate, with a dotted `line` to compare them with."""
+    if all(estimate.value is None for _, estimate in scores):
         return None
-    labels = [textwrap.fill(each.label, 22, break_on_hyphens=False) for each in ranks]
+    labels = [textwrap.fill(label, 22, break_on_hyphens=False) for label, _ in scores]
     left = 0.15 + max(map(text_inches, labels))
     tall = np.array([0.27 + 0.16 * label.count("\n") for label in labels])
     rows = (tall.cumsum() - tall / 2).tolist()
@@ -72,12 +79,14 @@ def _forest(results: Results) -> Plot | None:
     def draw(figure: Figure) -> None:
         # Placed by hand: a layout engine would draw the page's main figure twice.
         axes = figure.add_axes((left / width, 0.55 / height, 3.2 / width, 1 - 0.6 / height))
-        for row, each in zip(rows, ranks, strict=True):
-            _mark(axes, row, each.majority)
+        for row, (_, estimate) in zip(rows, scores, strict=True):
+            _mark(axes, row, estimate)
+        if line is not None:
+            axes.axvline(line, color=ACCENT, linestyle=":", linewidth=1.2, zorder=0)
         axes.axvline(0, color=RULE, linewidth=1, zorder=0)
         axes.set_yticks(rows, labels)
         axes.set(ylim=(tall.sum(), 0), xlim=(min(-0.05, axes.get_xlim()[0]), 1.04))
-        axes.set_xlabel(f"κ with the {results.majority}")
+        axes.set_xlabel(title)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
 

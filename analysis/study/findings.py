@@ -30,7 +30,7 @@ def threshold_caveat(results: Results) -> list[str]:
     if not (names and results.has_published_items):
         return []
     return [
-        f"Kolonin (2025) chose the threshold of {_joined(names)} on the published items, which "
+        f"Kolonin (2025) chose the threshold of {joined(names)} on the published items, which "
         "this study uses, so expect less agreement on new ones."
     ]
 
@@ -39,14 +39,14 @@ def items_and_samples(items: int, samples: int) -> str:
     return counted(items, "item") + (f" of {counted(samples, 'sample')}" if samples < items else "")
 
 
-def _respondents(results: Results, count: int) -> str:
+def respondents_of(results: Results, count: int) -> str:
     return counted(count, "simulated respondent" if results.dataset.simulated else "respondent")
 
 
 def majority_of(results: Results) -> str:
     voted = results.comparison.voted
     return (
-        f"the majority of {_respondents(results, voted.raters)} "
+        f"the majority of {respondents_of(results, voted.raters)} "
         f"on {items_and_samples(voted.items, voted.samples)}"
     )
 
@@ -66,7 +66,7 @@ def _why_no_winner(results: Results, ranks: list[Rank]) -> str:
 
 
 def _best(results: Results, winners: list[Rank], ranks: list[Rank]) -> Iterator[str]:
-    best, names = winners[0], _joined([each.label for each in winners])
+    best, names = winners[0], joined([each.label for each in winners])
     rest = [each for each in ranks if each.rank not in {None, 1}]
     close = [each.label for each in rest if not difference(results, best, each).is_decided]
     if len(winners) > 1:
@@ -79,7 +79,7 @@ def _best(results: Results, winners: list[Rank], ranks: list[Rank]) -> Iterator[
     yield f"{aside}{names} {claim}: {brief(best.majority)} with {majority_of(results)}."
     if close:
         yield (
-            f"The data cannot separate {best.label} from {_joined(close, 'or')}, so it does not "
+            f"The data cannot separate {best.label} from {joined(close, 'or')}, so it does not "
             f"show which is closest to {results.who}."
         )
     elif rest:
@@ -102,13 +102,13 @@ def _beside_a_person(results: Results, best: Rank) -> str:
 def _not_ranked(results: Results, ranks: list[Rank]) -> Iterator[str]:
     voted = results.comparison.voted.items
     if voted and (tuned := [each.label for each in ranks if each.key in results.in_sample]):
-        yield f"Listed but not ranked, since made with these items in view: {_joined(tuned)}."
+        yield f"Listed but not ranked, since made with these items in view: {joined(tuned)}."
     if voted and (lacking := len(results.items) - voted):
         yield f"Left out for having under {LEAST_VOTES} votes: {counted(lacking, 'item')}."
 
 
 def _among_people(results: Results) -> Iterator[str]:
-    people, who = results.comparison.people, _respondents(results, results.ratings.raters)
+    people, who = results.comparison.people, respondents_of(results, results.ratings.raters)
     if people.kappa.value is None:
         yield f"Agreement among {who} is undefined: {people.kappa.reason}."
     else:
@@ -130,5 +130,5 @@ def brief(kappa: Estimate, name: str = "κ\xa0=\xa0") -> str:
     return f"{name}{kappa.value:z.2f} ({limits})".replace("-", "−")
 
 
-def _joined(names: list[str], word: str = "and") -> str:
+def joined(names: list[str], word: str = "and") -> str:
     return f"{listed(names[:-1], len(names))} {word} {names[-1]}" if names[1:] else names[0]

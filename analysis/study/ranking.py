@@ -67,7 +67,7 @@ def ranking(results: Results) -> list[Rank]:
             found.with_majority[at].kappa,
             found.with_person(at)[0].kappa,
             found.with_others(at)[0].kappa,
-            _lead(results, rows[at].a, found.lead_over_person(at)),
+            lead_verdict(found.lead_over_person(at), rows[at].a in results.in_sample, found.missing),
         )
         for at in order
     ]
@@ -82,7 +82,7 @@ def difference(results: Results, first: Rank, second: Rank) -> Verdict:
         and (found.picks[first.index] == found.picks[second.index]).all()
     ):
         return Verdict(gap, SAME_ANSWERS)
-    return _withheld(results, first.key, gap) or Verdict(
+    return withheld_verdict(gap, first.key in results.in_sample, found.missing) or Verdict(
         gap, SEPARATED if found.is_ahead(first.index, second.index) else NOT_SEPARATED
     )
 
@@ -91,17 +91,18 @@ def differences(results: Results, ranks: list[Rank]) -> list[Difference]:
     return [Difference(*pair, difference(results, *pair)) for pair in combinations(ranks, 2)]
 
 
-def _lead(results: Results, key: str, gap: Gap) -> Verdict:
+def lead_verdict(gap: Gap, in_sample: bool, missing: str) -> Verdict:
+    """Returns the verdict on a method against the typical person."""
     word = BETTER if (gap.alone.value or 0) > 0 else WORSE
-    return _withheld(results, key, gap) or Verdict(
+    return withheld_verdict(gap, in_sample, missing) or Verdict(
         gap, word if gap.among_all.excludes_zero else NOT_SEPARATED
     )
 
 
-def _withheld(results: Results, key: str, gap: Gap) -> Verdict | None:
-    """Returns why this method's lead gets no verdict, if it gets none."""
+def withheld_verdict(gap: Gap, in_sample: bool, missing: str) -> Verdict | None:
+    """Returns why a method's lead gets no verdict, if it gets none. `missing` is of evidence."""
     if gap.alone.value is None:
         return Verdict(gap, UNDEFINED, gap.alone.reason)
-    is_flattered = key in results.in_sample and gap.alone.value > 0
-    reason = results.comparison.missing or gap.alone.reason or IN_SAMPLE * is_flattered
+    is_flattered = in_sample and gap.alone.value > 0
+    reason = missing or gap.alone.reason or IN_SAMPLE * is_flattered
     return Verdict(gap, NO_VERDICT, reason) if reason else None
