@@ -4,6 +4,7 @@ Each blurs the picture by a personal amount and counts the peaks that stand out.
 under study.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from generator.stimuli import depiction_of, values_of
 from survey.models import Study
+from survey.simulated_marks import jittered, valleys
 from survey.simulated_scatter import groups_seen
 
 BLURS = np.geomspace(0.02, 0.12, 12)  # as shares of the picture's width
@@ -35,6 +37,22 @@ class Viewing:
 
     def __len__(self) -> int:
         return len(self.position)
+
+    def marks(self) -> Iterator[tuple[int, dict[str, float], list[float]]]:
+        """Yields each showing with several groups, its axis, and its marks as shares of that."""
+        for item in self.study.items.defer("picture"):
+            own = np.flatnonzero((self.position == item.position) & (self.count > 1))
+            seen, low = depiction_of(item).seen(values_of(item)), item.axis["low"]
+            edges = (seen.edges - low) / (item.axis["high"] - low)
+            for blur in np.unique(self.blur[own]):
+                alike = own[self.blur[own] == blur]
+                places = valleys(edges, seen.heights, BLURS[blur], self.count[alike].max() - 1)
+                for count in np.unique(self.count[alike]):
+                    showings = alike[self.count[alike] == count].tolist()
+                    rows = jittered(places[: count - 1], len(showings), self.random).tolist()
+                    yield from (
+                        (at, item.axis, row) for at, row in zip(showings, rows, strict=True)
+                    )
 
 
 def view(study: Study, shown: list[list[int]], random: np.random.Generator) -> Viewing:

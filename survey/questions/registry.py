@@ -6,8 +6,11 @@ from survey.questions.background import AboutRespondent
 from survey.questions.confidence import Confidence
 from survey.questions.count import Count
 from survey.questions.kinds import Kind
+from survey.questions.splits import Splitting
 
-KINDS: dict[str, Kind] = {kind.key: kind for kind in [Count(), Confidence(), AboutRespondent()]}
+KINDS: dict[str, Kind] = {
+    kind.key: kind for kind in [Splitting(), Count(), Confidence(), AboutRespondent()]
+}
 
 
 def counting_kind(kinds: Collection[str]) -> str:
