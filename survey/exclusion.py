@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from survey.counting import REASONS
 from survey.models import Study
+from survey.respondent.decks import decks_of
 
 RULES = ("max_failed_checks", "min_consistency", "min_seconds_per_item")
 
@@ -47,7 +48,8 @@ def pace(seconds: Sequence[float | None], pages: Sequence[Sequence[int]]) -> flo
 def described(study: Study) -> list[str]:
     """Returns the rules in force. Each completes "A respondent is excluded who …"."""
     rules = []
-    if (checks := len(checks_of(study))) > study.max_failed_checks:
+    checks = max(len(deck.checks) for deck in decks_of(study).values())  # the same at all levels
+    if checks > study.max_failed_checks:
         how_many = f"more than {study.max_failed_checks}" if study.max_failed_checks else "any"
         rules.append(f"fails or skips {how_many} of the attention checks ({checks} in all)")
     if study.min_consistency:

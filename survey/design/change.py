@@ -16,7 +16,7 @@ RULES_FIXED = (
     "The exclusion rules and attention checks were fixed when the study opened. "
     "Change them in a copy."
 )
-DEALING = ("items_per_page", "order", "items_per_respondent", "repeats")
+DEALING = ("items_per_page", "order", "items_per_respondent", "between", "each_sample_once", "repeats")
 
 
 class Change:
@@ -94,7 +94,7 @@ class Change:
         """Returns how many must start again."""
         list(study.respondents.select_for_update().only("pk"))  # waits for a page being saved
         self._check(study)
-        stored, restarted = list(study.items.only("role", "bars_digest")), 0
+        stored, restarted = list(study.items.only("role", "level", "sample", "bars_digest")), 0
         if _pictures(stored) == _pictures(items) and self._keeps_the_terms(study):
             for earlier, item in zip(stored, items, strict=True):
                 item.pk = earlier.pk  # a page on its way refers to it
@@ -121,5 +121,5 @@ class Change:
         )
 
 
-def _pictures(items: list[Item]) -> list[tuple[str, str]]:
-    return [(item.role, item.bars_digest) for item in items]
+def _pictures(items: list[Item]) -> list[tuple[object, ...]]:
+    return [(item.role, item.level, item.sample, item.bars_digest) for item in items]

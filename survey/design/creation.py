@@ -13,6 +13,7 @@ from survey.design.questions import store_questions
 from survey.design.study_file import as_toml, replace_toml, stored_content, stored_toml
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Study, random_revision
+from survey.respondent.decks import decks
 
 
 def create_study(
@@ -64,5 +65,9 @@ def apply_design(study: Study, design: CheckedDesign) -> None:
     study.words, study.options, study.revision = design.words, settings.labels, random_revision()
     study.kinds, study.english = settings.kinds, english_of(design)
     study.item_count = sum(each.recipe.settings.role == "main" for each in design.items)
-    others = len(design.items) - study.item_count
-    study.shown_count = (study.items_per_respondent or study.item_count) + others + study.repeats
+    shown = [
+        deck.shown(study.items_per_respondent, study.repeats)
+        for deck in decks(design.listed).values()
+    ]
+    study.shown_count = max(shown)
+    study.fewest_shown = min(shown) if min(shown) < max(shown) else None

@@ -27,8 +27,8 @@ def make_items(
         item = Item(name=drawn.recipe.name, position=at + 1, chart=chart.name, look=chart.look())
         item.role, item.expected = settings.role, settings.expected
         item.tags, item.question = settings.tags, settings.question
-        source = {"source": settings.source} if settings.source else {}
-        item.recipe = {"family": settings.family, **drawn.recipe.family.parameters(), **source}
+        item.level, item.sample = design.listed[at].level, design.listed[at].sample
+        item.recipe = drawn.recipe.stored
         svg, item.axis = (layout.digest and known.get(layout.digest)) or picture(layout)
         item.bars_digest = layout.digest or hashlib.sha256(svg.encode()).hexdigest()
         stimuli.fill(item, drawn.values, getattr(chart, "bins", 0), svg)
@@ -59,7 +59,8 @@ def _shared_heights(design: CheckedDesign) -> dict[int, float]:
 
 def _seen_together(design: CheckedDesign) -> Iterable[Iterable[int]]:
     settings = design.settings
-    if settings.order == "random" or settings.items_per_respondent or settings.repeats:
+    is_divided = settings.items_per_respondent or settings.between or settings.each_sample_once
+    if settings.order == "random" or is_divided or settings.repeats:
         return [range(len(design.items))]  # any two may meet on a page
     practice = [each.recipe.settings.role == "practice" for each in design.items]
     parts = ([at for at, own in enumerate(practice) if own == part] for part in (True, False))

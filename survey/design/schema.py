@@ -120,6 +120,14 @@ class Presentation(BaseModel):
     items_per_respondent: int | None = Field(
         default=None, ge=1, description="A balanced subset. Leave it empty for all items."
     )
+    between: Annotated[str, ONE_LINE] = Field(
+        default="",
+        max_length=60,
+        description="A factor, such as chart, of which each respondent meets one level.",
+    )
+    each_sample_once: bool = Field(
+        default=False, description="Of items with the same values, each respondent gets one."
+    )
     repeats: int = Field(
         default=0, ge=0, description="How many of a respondent’s items come again at the end."
     )

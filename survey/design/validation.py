@@ -13,9 +13,11 @@ from generator.families import FAMILIES, Family, OwnPoints, OwnValues, Values
 from generator.files.cells import name_key
 from survey.design import grids
 from survey.design.chart_choice import chosen_chart
+from survey.design.conditions import Planned, divided
 from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
+from survey.respondent.decks import Listed
 from survey.questions.registry import KINDS
 
 MAX_VALUES_IN_ALL = 10_000_000
@@ -33,12 +35,23 @@ class Recipe:
     family: Family
     chart: Chart
 
+    @property
+    def stored(self) -> dict[str, Any]:
+        source = {"source": self.settings.source} if self.settings.source else {}
+        return {"family": self.settings.family, **self.family.parameters(), **source}
+
 
 @dataclass(frozen=True)
 class DrawnItem:
     recipe: Recipe
     values: Values
     layout: Layout
+
+    @property
+    def planned(self) -> Planned:
+        recipe, chart = self.recipe, self.recipe.chart
+        drawing = getattr(chart, "bins", 0), chart.name, chart.look()
+        return Planned(recipe.name, recipe.settings.role, recipe.stored, self.values, *drawing)
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,8 @@ class CheckedDesign:
     settings: Settings
     words: dict[str, str]
     items: list[DrawnItem]
+    listed: list[Listed]
+    """The same items, as dealing sees them."""
 
 
 def check(content: Content, name: str, problems: list[Problem] | None = None) -> CheckedDesign:
@@ -60,10 +75,14 @@ def check(content: Content, name: str, problems: list[Problem] | None = None) ->
     problems += _doubled_names(recipes)
     problems += _conflicts(content, recipes, list(problems))
     items = list(_drawn(recipes, problems))
+    listed = [Listed(at, each.recipe.settings.role, "", None) for at, each in enumerate(items, 1)]
+    # Only without other problems, since a faulty item would change the factors.
+    if settings and (settings.between or settings.each_sample_once) and not problems:
+        listed = divided(settings, [each.planned for each in items], problems)
     if settings is None or words is None or problems:
         raise DesignError(name, problems)
     own = {"instructions": settings.instructions, "question": settings.question}
-    return CheckedDesign(content, settings, words.model_dump() | own, items)
+    return CheckedDesign(content, settings, words.model_dump() | own, items, listed)
 
 
 def _recipes(entries: list[Any], problems: list[Problem]) -> list[Recipe]:

@@ -188,6 +188,12 @@ class Study(models.Model):
         return counting_kind(self.kinds)
 
     @property
+    def levels(self) -> list[str]:
+        """Those of `between`, in the design's order."""
+        levels = self.main_items.exclude(level="").values_list("level", flat=True)
+        return list(dict.fromkeys(levels)) if self.between else []
+
+    @property
     def has_practice(self) -> bool:
         return any(item.role == Item.Role.PRACTICE for item in self.shown_items.values())
 

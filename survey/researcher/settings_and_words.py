@@ -8,6 +8,7 @@ from django.http.response import HttpResponseBase
 
 from generator.errors import InputError
 from survey import exclusion
+from survey.design.conditions import factors_in
 from survey.design.schema import SECTIONS, Words
 from survey.models import Study
 from survey.questions.registry import KINDS
@@ -32,6 +33,7 @@ def _fitted(schemas: dict[str, Schema], study: Study) -> dict[str, Schema]:
 def settings_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     editor = Editor(request, study)
     schemas, groups = sections_of(SECTIONS)
+    schemas["between"] |= {"enum": ["", *factors_in(study)]}
     form = MergingForm(
         editor.sent, _fitted(schemas, study), groups, editor.content, editor.why_locked
     )

@@ -115,7 +115,14 @@ def test_all_else_is_shown_disabled_and_refused(make_study, client, admin_client
     page = admin_client.get(DESIGN + "settings/")
     assert disabled(page) == {
         *("highest_option", "options", "allow_skip", "items_per_page", "order", "repeats"),
-        *("items_per_respondent", "share_y_axis", "record_seconds", "max_failed_checks"),
+        *(
+            "items_per_respondent",
+            "between",
+            "each_sample_once",
+            "share_y_axis",
+            "record_seconds",
+            "max_failed_checks",
+        ),
         *("min_consistency", "min_seconds_per_item"),
     }
     page = admin_client.get(DESIGN + "1/")
