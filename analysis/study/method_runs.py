@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from analysis.methods.baselines import seeded_sweep
@@ -14,7 +12,13 @@ from analysis.methods.supplied import MethodError
 from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.item_kinds import COLUMN, SCATTER
-from analysis.study.scatter_runs import PointClusters, piece_of, run_missing, scatter_versions
+from analysis.study.scatter_runs import (
+    PointClusters,
+    piece_of,
+    run_missing,
+    scatter_versions,
+    sklearn_version,
+)
 from generator.depiction import Depiction
 
 SEEDS = range(5)
@@ -82,12 +86,7 @@ def versions_of(part: str, keys: Iterable[str] = METHODS, kind: str = COLUMN) ->
     if part == "methods":
         pieces = {SWEEP: str(SWEEP_VERSION)} | {key: methods[key] for key in keys}
         return {piece: f"{text}.{LAYOUT}" for piece, text in pieces.items()}
-    return {SEEDED: " ".join([*(methods[key] for key in PAPERS_METHODS), _kmeans_version()])}
-
-
-@cache
-def _kmeans_version() -> str:
-    return version("scikit-learn")  # its random starts may differ between releases
+    return {SEEDED: " ".join([*(methods[key] for key in PAPERS_METHODS), sklearn_version()])}
 
 
 def completed(item: RatedItem, part: str, known: Outputs, keys: Iterable[str] = METHODS) -> Outputs:

@@ -67,7 +67,9 @@ def ranking(results: Results) -> list[Rank]:
             found.with_majority[at].kappa,
             found.with_person(at)[0].kappa,
             found.with_others(at)[0].kappa,
-            lead_verdict(found.lead_over_person(at), rows[at].a in results.in_sample, found.missing),
+            lead_verdict(
+                found.lead_over_person(at), rows[at].a in results.in_sample, found.missing
+            ),
         )
         for at in order
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -45,10 +46,15 @@ def piece_of(key: str) -> str:
     return f"{key} (scatter)"
 
 
+@cache
+def sklearn_version() -> str:
+    return version("scikit-learn")  # its random starts and its HDBSCAN may differ between releases
+
+
 def scatter_versions(keys: Iterable[str]) -> dict[str, str]:
     found = {key: f"{PLANE_METHODS[key].version}.{LAYOUT}" for key in keys}
     if "hdbscan" in found:
-        found["hdbscan"] += f" {version('scikit-learn')}"
+        found["hdbscan"] += f" {sklearn_version()}"
     return {piece_of(key): text for key, text in found.items()}
 
 

@@ -47,7 +47,7 @@ def plan_view(request: HttpRequest, study: Study) -> HttpResponse:
         name = "-".join(filter(None, [study.slug, "plan", settled(study, Options(kind=kind)).kind]))
         return download(as_csv(plan), "text/csv", f"{name}.csv")
     context: dict[str, Any] = {"form": form, "plan": plan, "fixed": why_not_resizable(study)}
-    context["kinds"] = kind_links(request, kinds_of(study))
+    context["kind_links"] = kind_links(request, kinds_of(study))
     context["is_preregistered"] = Preregistration.objects.filter(study=study).exists()
     return page(request, "analysis/plan", "Plan", study, **context)
 

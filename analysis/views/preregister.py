@@ -100,7 +100,7 @@ def preregister_view(request: HttpRequest, study: Study) -> HttpResponse:
     except InputError as refusal:
         context["error"] = refusal
     context |= {"registered": registered, "final": preregistering.why_final(study)}
-    context["kinds"] = kind_links(request, kinds_of(study))
+    context["kind_links"] = kind_links(request, kinds_of(study))
     if registered:
         context["its_query"] = query(
             replace(options_of(request), kind=registered_kind(registered.frozen))

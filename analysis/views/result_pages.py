@@ -50,7 +50,7 @@ def navigation(request: HttpRequest, offer: Offer, kinds: Sequence[str]) -> Cont
         "tables": offer.among(TABLES).items(),
         "query": query(options_of(request)),
         "has_methods": bool(offer.methods),
-        "kinds": kind_links(request, kinds),
+        "kind_links": kind_links(request, kinds),
     }
 
 

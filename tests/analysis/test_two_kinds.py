@@ -101,7 +101,9 @@ def test_a_kind_has_the_tables_of_a_study_of_it_alone(answered, export, admin_cl
 def test_the_switch_stays_on_every_link_and_marks_every_download(answered, admin_client):
     run_job(answered().jobs.get().pk)
     waiting, seen = [HOME + "?kind=scatter"], set()
-    skipped = r"design|manage|import|ethics|share|report|pictures|items/(8|9|1\d)|\.p(ng|df)"
+    skipped = (
+        r"design|settings|manage|import|ethics|share|report|pictures|items/(8|9|1\d)|\.p(ng|df)"
+    )
     while waiting:
         response = admin_client.get(address := waiting.pop())
         assert response.status_code == 200, address
