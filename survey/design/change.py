@@ -16,7 +16,14 @@ RULES_FIXED = (
     "The exclusion rules and attention checks were fixed when the study opened. "
     "Change them in a copy."
 )
-DEALING = ("items_per_page", "order", "items_per_respondent", "between", "each_sample_once", "repeats")
+DEALING = (
+    "items_per_page",
+    "order",
+    "items_per_respondent",
+    "between",
+    "each_sample_once",
+    "repeats",
+)
 
 
 class Change:

@@ -17,7 +17,6 @@ from survey.design.schema import Settings
 from survey.models import Study
 from survey.respondent.decks import Deck, Listed, decks
 
-
 MOST_LEVELS = 12
 
 
@@ -66,7 +65,9 @@ def factors_in(study: Study) -> list[str]:
     for item in items.annotate(size=Length("data")):
         n = item.size // (16 if item.chart == "scatter" else 8)
         described.append(SimpleNamespace(**vars(item), values=range(n)))
-    return [name for name, own in factors_of(described).items() if len({*own} - {None}) <= MOST_LEVELS]
+    return [
+        name for name, own in factors_of(described).items() if len({*own} - {None}) <= MOST_LEVELS
+    ]
 
 
 def _levels(factor: str, items: Sequence[Planned]) -> list[str]:

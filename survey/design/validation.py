@@ -17,8 +17,8 @@ from survey.design.conditions import Planned, divided
 from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
-from survey.respondent.decks import Listed
 from survey.questions.registry import KINDS
+from survey.respondent.decks import Listed
 
 MAX_VALUES_IN_ALL = 10_000_000
 MAX_OWN_VALUES = 500_000

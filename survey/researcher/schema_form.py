@@ -58,7 +58,9 @@ def field_for(key: str, schema: Schema) -> forms.Field:
     options = field_options(key, schema)
     match schema:
         case {"enum": choices}:
-            return forms.ChoiceField(choices=[(each, each or "none") for each in choices], **options)
+            return forms.ChoiceField(
+                choices=[(each, each or "none") for each in choices], **options
+            )
         case {"type": "boolean"}:
             return forms.BooleanField(**options)
         case {"type": "integer"}:
