@@ -31,3 +31,8 @@ class AboutRespondent(Kind):
 
     def labels(self, study: "Study", question: "Question") -> list[str]:
         return [*question.options, study.say("prefer_not_to_say")]
+
+
+def choices_in_tables(question: "Question") -> list[str]:
+    """Returns the labels. The last is in English, which no other choice of a question can be."""
+    return [*question.options, AboutRespondent.words["prefer_not_to_say"].text]

@@ -38,9 +38,9 @@ class Editor:
         is_fixed = setting in exclusion.RULES and self.study.state != Study.State.DRAFT
         return self.frozen or (RULES_FIXED if is_fixed else "")
 
-    def save(self, content: Content, done: str) -> HttpResponseBase:
+    def save(self, content: Content, done: str, next_page: str = "design") -> HttpResponseBase:
         change = Change(self.study, self.content, check(content, NAME))
-        then = reverse("admin:design", args=[self.study.slug])
+        then = reverse(f"admin:{next_page}", args=[self.study.slug])
         if change.makes_items and not is_quick(change.design):
             title = f"Saving the design of {self.study}"
             arguments = {"old": as_toml(self.content), "new": as_toml(content), "done": done}

@@ -151,6 +151,11 @@ def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
         fields={table: own.items() for table, own in respondents_fields(study).items()}.items(),
         other_tables=other_tables(),
         cookies=cookies(),
+        background=[
+            (each.text, each.rules.labels(study, each))
+            for each in study.questions.all()
+            if not each.rules.is_about_items
+        ],
         words=[
             (place, [study.say(key, **examples) for key in words if key in in_use])
             for place, words in WORDS_BY_PLACE.items()
