@@ -76,6 +76,7 @@ class OtherAnswers:
 
     def add_to(self, person: Person, positions: Mapping[int, int]) -> None:
         """Adds what these rows say. Each has its item's position, or 0 in a wide table."""
+        counting = self.asked.counting.name
         for row, position in positions.items():
             for question, reply in self._by_row.get(row, {}).items():
                 asking = question.name, position * question.rules.is_about_items, False
@@ -84,7 +85,9 @@ class OtherAnswers:
                     raise InputError(f"{place}: this respondent's other rows differ. Keep one.")
                 if reply.marks:
                     self._check_on_axis(reply.marks, position, place)
-                person.add(asking, reply, self.asked.counting.name)
+                person.add(asking, reply, counting)
+            if self.are_about_item(row) and position not in person.answers:
+                person.replies.setdefault((counting, position, False), Reply())  # a skipped count
 
     def _check_on_axis(self, marks: list[float], position: int, place: str) -> None:
         axis = self.asked.axes[position]
