@@ -26,7 +26,7 @@ from analysis.study.item_kinds import KINDS, SCATTER, check_has_kind, folder_of
 from analysis.study.method_names import distinct_keys
 from analysis.study.preregistration.record import Preregistered
 from analysis.study.preregistration.scope import covered
-from analysis.study.registries import REGISTRIES, runnable_on
+from analysis.study.registries import registry_of, runnable_on
 from analysis.study.report.description import DESCRIPTION_FILE, FORMAT
 from analysis.study.result_options import Options
 from generator.errors import InputError, listed
@@ -177,7 +177,7 @@ def _with_methods(
         if key not in methods:
             keys[key] = key
             notes.append(f"The method {key} cannot be run here, so its picks are the package’s.")
-        elif version != REGISTRIES[dataset.kind][key].version:
+        elif version != registry_of(dataset.kind)[key].version:
             notes.append(f"The method {key} has changed since {package} was written.")
     own = {
         key: [stored[unescaped(name)][unescaped(item.name)] for item in dataset.items]

@@ -2,7 +2,7 @@
 
 from analysis.methods.names import ITEMS_COLUMNS, comparable, why_results_reserve
 from analysis.study.item_kinds import COLUMN
-from analysis.study.registries import REGISTRIES
+from analysis.study.registries import registry_of
 from generator.errors import InputError
 
 
@@ -38,5 +38,5 @@ def distinct_keys(names: list[str], kind: str = COLUMN) -> list[str]:
 
 
 def _built_in(kind: str) -> set[str]:
-    methods = [*REGISTRIES[COLUMN].items(), *REGISTRIES[kind].items()]
+    methods = [*registry_of(COLUMN).items(), *registry_of(kind).items()]
     return {comparable(each) for key, method in methods for each in (key, method.label)}

@@ -23,7 +23,7 @@ from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.factors import Factors, factors_of
 from analysis.study.item_kinds import SCATTER
 from analysis.study.method_runs import Analysis, Outputs
-from analysis.study.registries import REGISTRIES, label_on
+from analysis.study.registries import label_on, registry_of
 from analysis.study.result_options import Options
 from analysis.study.share_curves import Curves
 from survey.design.sources import BUILT_IN
@@ -76,7 +76,7 @@ class Results:
     ) -> None:
         self.dataset, self.options, self.items = dataset, options, dataset.items
         self.resampling = Resampling(options.interval)
-        self.registry = REGISTRIES[dataset.kind]
+        self.registry = registry_of(dataset.kind)
         self._known = known
         self._comparisons: dict[tuple[bytes, ...], Comparison] = {}
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.clusters.plane import PLANE_METHODS, PlanePick, as_shown, pick_in_plane
+from analysis.study.item_kinds import SCATTER
+from analysis.study.registries import registry_of
 
 # Raise this with any change to what is stored, or to the preparation that all methods share.
 LAYOUT = 1
@@ -25,6 +26,13 @@ class PointClusters:
     marks: str
     """A character for the cluster of each of `coloured_rows`, which is far shorter than a list."""
     notes: Sequence[str]
+
+    @classmethod
+    def of(cls, points: Floats, labels: Ints, notes: Sequence[str]) -> "PointClusters":
+        shares = points / np.bincount(labels)[labels, None]  # whose sums cannot overflow
+        centers = np.transpose([np.bincount(labels, column) for column in shares.T])
+        marks = "".join(map(chr, FIRST_MARK + labels[coloured_rows(len(points))]))
+        return cls(centers.tolist(), marks, notes)
 
     @property
     def k(self) -> int:
@@ -52,7 +60,7 @@ def sklearn_version() -> str:
 
 
 def scatter_versions(keys: Iterable[str]) -> dict[str, str]:
-    found = {key: f"{PLANE_METHODS[key].version}.{LAYOUT}" for key in keys}
+    found = {key: f"{registry_of(SCATTER)[key].version}.{LAYOUT}" for key in keys}
     if "hdbscan" in found:
         found["hdbscan"] += f" {sklearn_version()}"
     return {piece_of(key): text for key, text in found.items()}
@@ -62,15 +70,14 @@ def run_missing(points: Floats, known: Mapping[str, Any], keys: Iterable[str]) -
     """Returns the outputs of those methods that are not known."""
     if not (missing := [key for key in keys if piece_of(key) not in known]):
         return {}
+    from analysis.clusters.plane import as_shown, pick_in_plane  # as late as `registry_of`
+
     evidence = as_shown(points)
-    return {piece_of(key): _output(points, pick_in_plane(key, evidence)) for key in missing}
-
-
-def _output(points: Floats, pick: PlanePick) -> dict[str, Any]:
-    shares = points / np.bincount(pick.labels)[pick.labels, None]  # whose sums cannot overflow
-    centers = np.transpose([np.bincount(pick.labels, column) for column in shares.T])
-    marks = "".join(map(chr, FIRST_MARK + pick.labels[coloured_rows(len(points))]))
+    picks = {piece_of(key): pick_in_plane(key, evidence) for key in missing}
     return {
-        "clusters": (centers.tolist(), marks, pick.notes),
-        "reason": pick.reason and astuple(pick.reason),
+        piece: {
+            "clusters": astuple(PointClusters.of(points, pick.labels, pick.notes)),
+            "reason": pick.reason and astuple(pick.reason),
+        }
+        for piece, pick in picks.items()
     }

@@ -11,7 +11,8 @@ from django.urls import reverse
 from analysis.models import OwnMethod
 from analysis.study import own_methods
 from analysis.study.item_kinds import KINDS
-from analysis.study.registries import KEYS, REGISTRIES
+from analysis.study.method_setting import KEYS
+from analysis.study.registries import registry_of
 from analysis.study.stored.items import method_notes, own_picks, rated_items
 from analysis.study.stored.kinds import kinds_of, of_kind
 from analysis.views.options import check_has_items, kind_asked, options_of, query
@@ -28,7 +29,7 @@ def methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
         return _remove(request, study, request.GET["remove"])
     check_has_items(study)
     kind = kind_asked(request, study)
-    context: dict[str, Any] = {"section": "methods", "built_in": REGISTRIES[kind].items()}
+    context: dict[str, Any] = {"section": "methods", "built_in": registry_of(kind).items()}
     if request.method == "POST":
         try:
             done = (
@@ -50,9 +51,9 @@ def methods_view(request: HttpRequest, study: Study) -> HttpResponseBase:
 def _choose(request: HttpRequest, study: Study, kind: str) -> str:
     """Stores the ticks of this kind's methods, and keeps those of any other kind's."""
     kinds, before = kinds_of(study), KEYS if study.methods is None else study.methods
-    ticked = REGISTRIES[kind].keys() & request.POST.getlist("compared")
-    known = [key for key in KEYS if any(key in REGISTRIES[each] for each in kinds)]
-    keys = [key for key in known if key in (ticked if key in REGISTRIES[kind] else before)]
+    ticked = registry_of(kind).keys() & request.POST.getlist("compared")
+    known = [key for key in KEYS if any(key in registry_of(each) for each in kinds)]
+    keys = [key for key in known if key in (ticked if key in registry_of(kind) else before)]
     change_unseen(study, {"methods": None if keys == known else keys})
     where = f" on its {KINDS[kind]}" if kinds[1:] else ""
     return f"The study now compares {counted(len(ticked), 'built-in method')}{where}."

@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from analysis.study import quality
-from analysis.study.offered import Offer
+from analysis.study.offered import OF_ONE_COLUMN, Offer
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from analysis.study.scatter_runs import MOST_COLOURED
@@ -77,7 +77,8 @@ def study_view(request: HttpRequest, study: Study, section: str = "overview") ->
 def to_findings(
     request: HttpRequest, study: Study | PooledStudies, section: str, cause: str
 ) -> HttpResponse:
-    messages.info(request, f"{SECTIONS[section].title} is not shown: {cause}.")
+    if section in OF_ONE_COLUMN and options_of(request).kind:  # the switch leads here
+        messages.info(request, f"{SECTIONS[section].title} is not shown: {cause}.")
     return redirect(study.dashboard_url + query(options_of(request)))
 
 

@@ -102,7 +102,7 @@ def test_the_switch_stays_on_every_link_and_marks_every_download(answered, admin
     run_job(answered().jobs.get().pk)
     waiting, seen = [HOME + "?kind=scatter"], set()
     skipped = (
-        r"design|settings|manage|import|ethics|share|report|pictures|items/(8|9|1\d)|\.p(ng|df)"
+        r"design|preview|manage|import|ethics|share|report|pictures|items/(8|9|1\d)|\.p(ng|df)"
     )
     while waiting:
         response = admin_client.get(address := waiting.pop())
@@ -114,7 +114,7 @@ def test_the_switch_stays_on_every_link_and_marks_every_download(answered, admin
         page = re.sub(r'(?s)<nav class="pills" aria-label="Kind.*?</nav>', "", response.text)
         assert "bars-" not in page and "NCDC" not in page and "Robustness" not in page, address
         for link in map(html.unescape, re.findall(rf'(?:href|src)="({HOME}[^"#]+)', page)):
-            assert re.search(r"kind=scatter|items/\d+/\S|pictures|preview|stimuli", link), link
+            assert re.search(r"kind=scatter|items/\d+/\S|pictures|preview|stimuli", link), address
             if link not in seen and not re.search(skipped, link):
                 seen.add(link)
                 waiting.append(link)

@@ -7,7 +7,7 @@ from analysis.study.item_kinds import COLUMN, KINDS
 from analysis.study.method_runs import SWEEP_VERSION
 from analysis.study.preregistration.document import real_respondents
 from analysis.study.preregistration.record import Frozen, main_names, registered_kind
-from analysis.study.registries import REGISTRIES
+from analysis.study.registries import registry_of
 from analysis.study.results import Results
 from generator.errors import counted, listed
 
@@ -21,7 +21,7 @@ def departures(results: Results) -> list[str]:
 
 
 def version_of(key: str, kind: str) -> str:
-    version = REGISTRIES[kind][key].version  # an installed method's is as in "peaks 1.0"
+    version = registry_of(kind)[key].version  # an installed method's is as in "peaks 1.0"
     return (
         f"{SWEEP_VERSION}.{version}"
         if kind == COLUMN and isinstance(version, int)

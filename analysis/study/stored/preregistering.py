@@ -20,7 +20,7 @@ from analysis.study.preregistration.record import (
     Preregistered,
     sha256,
 )
-from analysis.study.registries import REGISTRIES
+from analysis.study.registries import registry_of
 from analysis.study.report.withholding import CODES, Withheld
 from analysis.study.result_options import Options
 from analysis.study.results import Results
@@ -58,7 +58,7 @@ def why_final(study: Study) -> str:
 
 
 def methods_of(dataset: Dataset) -> dict[str, FrozenMethod]:
-    in_sample, registry = Results(dataset, Options()).in_sample, REGISTRIES[dataset.kind]
+    in_sample, registry = Results(dataset, Options()).in_sample, registry_of(dataset.kind)
     return {
         key: FrozenMethod(
             label=registry[key].label,
