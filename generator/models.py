@@ -27,4 +27,4 @@ class Stimulus(models.Model):
         if self.chart != "scatter":
             return 240
         left, right, top, bottom = (self.axis[key] for key in ("left", "right", "top", "bottom"))
-        return int(round(360 * (right - left) / (bottom - top)))  # the plot is a square
+        return round(float(360 * (right - left) / (bottom - top)))  # the plot is a square
