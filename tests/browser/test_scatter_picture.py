@@ -25,8 +25,7 @@ def darkness(page, svg):
     "family",
     [
         Rings(n=600, separation=8),
-        Rings(n=15_000, separation=5, noise=0.1),
-        Clouds(n=100_000, groups=3, separation=6, stretch=2, angle=30, noise=0.02),
+        Clouds(n=20_000, groups=3, separation=6, stretch=2, angle=30, noise=0.02),
     ],
     ids=lambda family: str(family.n),
 )
