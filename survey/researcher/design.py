@@ -24,7 +24,7 @@ def design_view(request: HttpRequest, study: Study) -> HttpResponse:
             (entry, fingerprint(entry), [items[at] for at in grids.names_of(entry) if at in items])
             for entry in editor.entries
         ],
-        families={name: family.__doc__ for name, family in FAMILIES.items()}.items(),
+        families=[(name, each.__doc__, each.dimensions) for name, each in FAMILIES.items()],
         rules=exclusion.described(study),
         corrections=corrections.by_day(study),
         english_settings=english_settings,
