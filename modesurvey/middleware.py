@@ -29,7 +29,8 @@ def spare_visitors_the_dashboard(get_response: View) -> View:
 def content_security_policy(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        policy = ADMIN_POLICY if request.path.startswith("/admin/") else POLICY
+        own = "; ".join(filter(None, [POLICY, response.get("Content-Security-Policy")]))
+        policy = ADMIN_POLICY if request.path.startswith("/admin/") else own
         is_picture = response.get("Content-Type", "").startswith("image/svg")
         response["Content-Security-Policy"] = PICTURE_POLICY if is_picture else policy
         return response

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from survey.viewing import Viewing
 
 SKIP = "skip"
+ERASED = "erased"
+"""What a form holds whose earlier answer was taken back. Radio buttons cannot be."""
 
 
 class Reply(NamedTuple):
@@ -33,6 +35,7 @@ class ShownItem(NamedTuple):
     """A data: address. In an <img> no SVG can run a script or load anything."""
     axis: Mapping[str, float]
     picture_height: int = 240
+    shows_x_axis: bool = True
 
 
 @dataclass
@@ -58,6 +61,14 @@ class Prompt:
         return labels | {SKIP: self.skip} if self.skip else labels
 
     @property
+    def controls(self) -> object:
+        return self.kind.controls(self)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.choice) and self.kind.is_complete(self.choice)
+
+    @property
     def reply(self) -> Reply:
         return Reply() if self.choice in {"", SKIP} else self.kind.reply_of(self)
 
@@ -78,6 +89,7 @@ class Kind:
     is_about_items = True
     gives_count = False
     has_marks = False
+    """If so, it comes first, and its template shows the picture."""
     template = ""
     """Its controls, which get `prompt` and `card`. Without one, the options are radio buttons."""
     stylesheet = ""
@@ -96,6 +108,14 @@ class Kind:
 
     def allows(self, prompt: Prompt, choice: str) -> bool:
         return choice in prompt.options
+
+    def is_complete(self, choice: str) -> bool:
+        """Returns whether an allowed choice can be stored, and not just kept as a draft."""
+        return True
+
+    def controls(self, prompt: Prompt) -> object:
+        """Returns what the kind's template reads as `prompt.controls`."""
+        return None
 
     def reply_of(self, prompt: Prompt) -> Reply:
         """Returns what to store for the prompt's choice, which is allowed and is no skip."""

@@ -1,15 +1,16 @@
 """Where one group ends and the next begins, marked on the picture.
 
 A page holds a mark as a *step* along the x axis. A choice is ONE_GROUP, or each mark's step as two
-hexadecimal digits, so that the fullest page fits into the cookie.
+hexadecimal digits, so that the fullest page fits into the cookie. A new mark waits at step 0, which is
+never stored: no answer holds a place that its respondent did not choose.
 """
 
 import math
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from survey.questions.kinds import Kind, Prompt, Reply
+from survey.questions.kinds import ERASED, SKIP, Kind, Prompt, Reply
 from survey.respondent.word_entry import Word
 
 if TYPE_CHECKING:
@@ -23,29 +24,77 @@ STEPS = 200
 MOST_MARKS = 11
 """Twelve groups, which is above any highest option."""
 MARKS_CHOICE = re.compile(rf"(?:[0-9a-f]{{2}}){{1,{MOST_MARKS}}}")
+PERCENT = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,20})?|100(?:\.0)?")
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?")
+
+
+class Board(NamedTuple):
+    """The sliders under a picture, with numbers as HTML writes them."""
+
+    lanes: list[tuple[int, str, str]]
+    """Each one's number, that as text, and its place in percent if its mark is set."""
+    left: str
+    right: str
+    """The picture's margins beside the axis."""
+    ends: str
+    """The axis's ends for screen readers, unless the picture hides them."""
+    step: str = f"{100 / STEPS:g}"
 
 
 class Splitting(Kind):
     key = "splits"
     description = "Where one group ends and the next begins, marked on the picture"
     stored = "the number of groups that the respondent marked, up to the highest option"
-    words = {"splits_question": Word("Mark where one group ends and the next begins.")}
+    words = {
+        "splits_question": Word("Mark where one group ends and the next begins."),
+        "splits_tap": Word("Tap or click between two groups."),
+        "splits_drag": Word("Add a mark, and drag it between two groups."),
+        "splits_add": Word("Add a mark"),
+        "splits_one": Word("There is only one group (or none)"),
+        "splits_groups": Word("Number of groups:"),
+        "splits_mark": Word("Mark {number}"),
+        "splits_remove": Word("Remove mark {number}"),
+        "splits_unplaced": Word("Not placed yet"),
+        "splits_full": Word("You can set up to {number} marks."),
+        "splits_needed": Word("Add a mark, or say that there is only one group."),
+        "splits_misplaced": Word("Drag each mark to a place of its own, or remove it."),
+    }
     task = "On each, mark where one group of values ends and the next begins."
     seconds = 12
     gives_count = True
     has_marks = True
+    template, stylesheet, script = "survey/_splits.html", "splits.css", "splits.js"
 
     def labels(self, study: "Study", question: "Question") -> list[str]:
         return list(study.options)
 
     def read(self, prompt: Prompt, sent: "QueryDict") -> str:
-        return sent.get(prompt.field, "")
+        """Marks come before the radio buttons, which the page hides while it has any."""
+        field, numbers = prompt.field, range(1, MOST_MARKS + 1)
+        places = [sent.get(f"{field}_at{at}", "") for at in numbers if f"{field}_on{at}" in sent]
+        shares = (float(each) / 100 if PERCENT.fullmatch(each) else 0 for each in places)
+        marks = bytes(round(share * STEPS) for share in shares).hex()
+        return marks or sent.get(field, "") or ERASED * (f"{field}_had" in sent)
 
     def allows(self, prompt: Prompt, choice: str) -> bool:
         if MARKS_CHOICE.fullmatch(choice):
             return max(_steps_in(choice)) <= STEPS
-        return choice == ONE_GROUP
+        return choice == ONE_GROUP or (choice == SKIP and bool(prompt.skip))
+
+    def is_complete(self, choice: str) -> bool:
+        steps = _steps_in(choice)
+        return len(set(steps) - {0}) == len(steps)
+
+    def controls(self, prompt: Prompt) -> Board:
+        places = [f"{100 * step / STEPS:g}" for step in _steps_in(prompt.choice)]
+        places += [""] * (MOST_MARKS - len(places))
+        axis = _axis_of(prompt)
+        return Board(
+            [(at, str(at), place) for at, place in enumerate(places, 1)],
+            f"{axis['left']:.3%}",
+            f"{1 - axis['right']:.3%}",
+            f"{axis['low']} {axis['high']}" if prompt.item and prompt.item.shows_x_axis else "",
+        )
 
     def reply_of(self, prompt: Prompt) -> Reply:
         return marked(places_at(_steps_in(prompt.choice), _axis_of(prompt)), len(prompt.labels))

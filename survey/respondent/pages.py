@@ -52,11 +52,12 @@ class Pages:
         return self.show("welcome", notice=notice, sent=sent, consented=self.consented)
 
     def questions(self, respondent: Respondent, number: int, cards: list[Card]) -> HttpResponse:
-        item = cards[0].item
-        return self.show(
+        item, kinds = cards[0].item, [prompt.kind for prompt in cards[0].prompts]
+        response = self.show(
             "page",
             cards=[(card, card.item, str(card.number)) for card in cards],
-            kinds=[prompt.kind for prompt in cards[0].prompts],
+            kinds=kinds,
+            has_marks=kinds[0].has_marks,
             number=number,
             page_count=len(respondent.pages),
             shown=respondent.shown_count,
@@ -64,6 +65,9 @@ class Pages:
             personal=not item,
             problems=[card for card in cards if card.unanswered],
         )
+        if any(kind.script for kind in kinds):
+            response["Content-Security-Policy"] = "script-src 'self'"  # added to the site's
+        return response
 
     def thanks(self, code: str, excluded: bool) -> HttpResponse:
         study = self.study

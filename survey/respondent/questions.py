@@ -10,7 +10,7 @@ from django.http import QueryDict
 from django.utils.safestring import mark_safe
 
 from survey.models import Respondent, Study
-from survey.questions.kinds import SKIP, Prompt, Reply, ShownItem
+from survey.questions.kinds import ERASED, SKIP, Prompt, Reply, ShownItem
 from survey.questions.registry import KINDS
 from survey.respondent.dealing import showings
 from survey.respondent.visits import by_revision
@@ -53,9 +53,9 @@ def prompts_of(cards: Iterable[Card]) -> list[Prompt]:
 def cards_on_page(
     study: Study, respondent: Respondent, page: int, run: str = "", draft: Sequence[str] = ()
 ) -> list[Card]:
-    """Returns a page's questions with the saved answers chosen, or else those of the draft."""
+    """Returns a page's questions with the draft's answers chosen, or else the saved ones."""
     cards = _blank_cards(study, respondent, page, run)
-    if page <= respondent.pages_saved:
+    if page <= respondent.pages_saved and not draft:
         _choose_saved(respondent, cards)
     else:
         for prompt, choice in zip(prompts_of(cards), draft, strict=False):
@@ -108,9 +108,8 @@ def _items_at(study: Study, positions: list[int]) -> dict[int, ShownItem]:
         for item in rows.defer("data", "recipe"):
             # This leaves nothing to escape, and compresses to half of what base64 does.
             picture = mark_safe("data:image/svg+xml," + quote(item.picture, safe=" =:/,;"))
-            shown = ShownItem(
-                item.pk, item.role, item.question, picture, item.axis, item.picture_height
-            )
+            drawn = item.axis, item.picture_height, item.look.get("axes") not in {"y", "none"}
+            shown = ShownItem(item.pk, item.role, item.question, picture, *drawn)
             found[keys[item.position]] = shown
         cache.set_many(found, None)
     return {at: found[key] for at, key in keys.items()}
@@ -125,7 +124,8 @@ def take_choices(study: Study, cards: list[Card], sent: QueryDict) -> bool:
             early = sent.get(f"q{card.number}", "") if len(study.kinds) == 1 else ""
             choice = prompt.kind.read(prompt, sent) or early or prompt.choice
             prompt.choice = choice if prompt.kind.allows(prompt, choice) else ""
-            prompt.unanswered = not prompt.choice and bool(choice or not study.allow_skip)
+            is_skipped = study.allow_skip and choice in {"", ERASED}
+            prompt.unanswered = not (prompt.is_complete or is_skipped)
     # A page without any choice is what the second tap of a double tap sends.
     if not any(prompt.choice for prompt in prompts):
         for prompt in prompts:

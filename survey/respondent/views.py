@@ -103,21 +103,26 @@ def page(pages: Pages, respondent: Respondent | None, number: int) -> HttpRespon
         return _receive(pages, respondent, number)
     if respondent.finished:
         return _resume(pages, respondent)
-    draft = Bookmark.of(request).choices_on(number)
+    is_new, missing = number > respondent.pages_saved, request.GET.getlist("missing")
+    # A saved page shows what is stored, unless it says that it is not saved.
+    draft = Bookmark.of(request).choices_on(number, is_new) if is_new or missing else []
     cards = cards_on_page(pages.study, respondent, number, pages.run, draft)
     for card in cards:
-        if str(card.number) in request.GET.getlist("missing"):
+        if str(card.number) in missing:
             for prompt in card.prompts:
-                prompt.unanswered = not prompt.choice
+                prompt.unanswered = not prompt.is_complete
     return pages.questions(respondent, number, cards)
 
 
 def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
     """Keeps a page's choices and seconds, whichever of its buttons was pressed."""
     study, bookmark = pages.study, Bookmark.of(pages.request)
-    cards = cards_on_page(study, respondent, number, pages.run, bookmark.choices_on(number))
-    is_complete = take_choices(study, cards, pages.request.POST)
     is_new, aside = number > respondent.pages_saved, pages.aside(number)
+    draft = bookmark.choices_on(number, is_new) if is_new else []
+    cards = cards_on_page(study, respondent, number, pages.run, draft)
+    is_complete = take_choices(study, cards, pages.request.POST)
+    if not (is_new or is_complete) and aside == f"{number - 1}/":
+        aside = ""  # going back would drop the change without a word
     is_last = number == len(respondent.pages)
     quick = is_last and stopwatch.is_quick(bookmark.started, respondent.shown_count)
     if study.record_seconds:
@@ -129,13 +134,11 @@ def _receive(pages: Pages, respondent: Respondent, number: int) -> HttpResponse:
         if study.record_seconds:
             with in_turn():
                 saving.save_seconds(respondent)
-        if is_new:
-            bookmark = bookmark.with_draft(number, [each.choice for each in prompts_of(cards)])
+        bookmark = bookmark.with_draft(number, is_new, [each.choice for each in prompts_of(cards)])
         missing = "&".join(f"missing={each.number}" for each in cards if each.unanswered)
         response = pages.to(aside or f"{number}/?{missing}")
     elif saving.save_page(study, respondent, number, cards, quick):
-        if is_new:
-            bookmark = replace(bookmark, draft="")
+        bookmark = bookmark.with_draft(number, is_new, [])
         response = pages.to(aside or ("thanks/" if is_last else f"{number + 1}/"))
     else:  # already finished: by the first tap of two, or in another tab
         respondent.pages_saved = len(respondent.pages)
