@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field, field_validator
 
 from generator.errors import listed
-from generator.files.cells import name_key
+from generator.files.cells import name_key, squashed
 from survey.design.texts import ONE_LINE, STRICT, Label, matching
 from survey.models import Question, Study
 from survey.questions.background import PREFIX, AboutRespondent
@@ -49,7 +49,7 @@ def _askable(ask: list[str]) -> list[str]:
 
 
 def _named_apart(questions: list[BackgroundQuestion]) -> list[BackgroundQuestion]:
-    if len({name_key(each.name) for each in questions}) < len(questions):
+    if len({squashed(each.name) for each in questions}) < len(questions):
         raise ValueError("give each question a different name")
     return questions
 

@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from generator.errors import InputError
+from generator.errors import InputError, counted
 from generator.files.body import Body
-from generator.files.cells import MISSING, name_key
+from generator.files.cells import MISSING, name_key, squashed
 from survey.bulk import Person
 from survey.imports.questionnaire import Questionnaire
 from survey.models import Question
@@ -20,13 +20,14 @@ class OtherAnswers:
         self, body: Body, asked: Questionnaire, used: Collection[int], is_long: bool
     ) -> None:
         self.body, self.asked = body, asked
-        titles = {name_key(body.header.title(at)): at for at in range(body.header.width)}
+        titles = {squashed(body.header.title(at)): at for at in range(body.header.width)}
         self.columns = {
-            each: titles[name_key(each.name)]
+            each: titles[squashed(each.name)]
             for each in asked.others
-            if titles.get(name_key(each.name)) not in {None, *used}
+            if titles.get(squashed(each.name)) not in {None, *used}
             and (is_long or not each.rules.is_about_items)
         }
+        self._groups = titles.get("groups")
         self._by_row: dict[int, dict[Question, Reply]] = defaultdict(dict)
 
     def read(self, rows: Collection[int]) -> None:
@@ -44,12 +45,18 @@ class OtherAnswers:
                 raise InputError(f"{self.body.place(row, column)}: {cell!r} is not a number.")
             groups[name_key(people[row]), name_key(items[row])].append(row)
         question, cells = self.asked.counting, {}
+        stated = None if self._groups is None else self.body.numbers(self._groups)
         for own in groups.values():
             marks = [places[row] for row in own if not math.isnan(places[row])]
             if len(own) > 1 and len(marks) < len(own):
                 raise InputError(
                     f"{self.body.place(own[0], column)}: a blank stands for one group, but this "
                     "respondent has further rows for the item. Keep one answer."
+                )
+            if stated is not None and abs(stated[own[0]] - len(marks) - 1) > 0:  # not for a blank
+                raise InputError(
+                    f"Line {self.body.lines[own[0]]}: this answer has {counted(len(marks), 'mark')}"
+                    f", but its groups are {stated[own[0]]:g}. Correct one of them."
                 )
             cells[own[0]] = question.rules.cell_of(Reply(len(marks) + 1, sorted(marks)))
         self.columns[question] = column

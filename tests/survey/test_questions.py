@@ -119,7 +119,7 @@ def test_our_own_tables_import_whole(make_study, command, export, import_table, 
 
 def test_marks_beside_a_skipped_count_are_kept(make_study, export, import_table):
     make_study(ALL)
-    import_table("Respondent,Item,Answer,Splits,Background_Stats\np,pair,,5,none\np,flat,1,,None\n")
+    import_table("Respondent,Item,Answer,Splits,Background Stats\np,pair,,5,none\np,flat,1,,None\n")
     assert [(r["answer"], r["splits"], r["background_stats"]) for r in export("responses")] == [
         ("1", "", "1"),
         ("", "5.0", "1"),
@@ -136,6 +136,7 @@ def test_marks_beside_a_skipped_count_are_kept(make_study, export, import_table)
         (ALL, "position\np,pair,5\np,trio,5", "Import its table responses"),
         ("", "position\np,pair,2\np,trio,3", "into a study that asks for splits"),
         ('ask = ["splits"]\n', "position\np,pair,5\np,pair,\np,trio,5", "stands for one group"),
+        ('ask = ["splits"]\n', "position,groups\np,pair,,2\np,trio,5,2", "Line 2: .* 0 marks"),
         ('ask = ["splits"]\n', "position\np,pair,5\np,trio,left", "'left' is not a number"),
     ],
 )
