@@ -55,6 +55,10 @@ class Frame:
         return BOTTOM
 
     @property
+    def width(self) -> int:
+        return WIDTH
+
+    @property
     def height(self) -> int:
         return self.bottom + HEIGHT - BOTTOM
 

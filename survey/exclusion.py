@@ -19,7 +19,7 @@ def checks_of(study: Study) -> dict[int, int | None]:
 def reasons(
     study: Study, checks: Answers, first: Answers, again: Answers, pace: float | None = None
 ) -> str:
-    """Returns keys of REASONS, with spaces between. `pace` is in seconds per histogram."""
+    """Returns keys of REASONS, with spaces between. `pace` is in seconds per item."""
     failed = sum(first.get(position) != expected for position, expected in checks.items())
     same = [first[at] == value for at, value in again.items() if value and first.get(at)]
     broken = {
@@ -39,7 +39,7 @@ def reasons_so_far(
 
 
 def pace(seconds: Sequence[float | None], pages: Sequence[Sequence[int]]) -> float | None:
-    """Returns the seconds per histogram on those of the pages that were timed."""
+    """Returns the seconds per item on those of the pages that were timed."""
     pairs = zip(seconds, pages, strict=False)
     timed = [(spent, len(page)) for spent, page in pairs if spent is not None and page]
     return sum(spent for spent, _ in timed) / sum(n for _, n in timed) if timed else None
@@ -56,5 +56,5 @@ def described(study: Study) -> list[str]:
         share = f"{study.min_consistency * 100:g}%"
         rules.append(f"gives the same answer again to fewer than {share} of the repeated items")
     if study.min_seconds_per_item:
-        rules.append(f"averages under {study.min_seconds_per_item:g} seconds per histogram")
+        rules.append(f"averages under {study.min_seconds_per_item:g} seconds per {study.noun}")
     return rules

@@ -133,10 +133,14 @@ def _items(files: PackageFiles, about: Description, stimuli: pd.DataFrame) -> li
         raise InputError(
             f"{files.name} withholds the values of {listed(lacking)}, so no method can be run."
         )
-    return [
+    items = [
         RatedItem(values=_values(values[unescaped(each["name"])]), **each)
         for each in about["items"]
     ]
+    for item in items:
+        if item.depiction.chart.columns != item.values.ndim:
+            raise ValueError(f"the values of {item.name} do not fit its chart")
+    return items
 
 
 def _values(rows: pd.DataFrame) -> Floats:

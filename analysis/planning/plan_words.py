@@ -145,7 +145,7 @@ def _basis(
         yield "The two methods are the pilot’s best, unless you choose others."
     source = f"as {counted(pilot.timed, 'respondent')} took" if pilot.timed else "an assumption"
     yield (
-        f"A histogram takes {pilot.seconds_per_item:.1f} seconds ({source}), and the instructions "
+        f"An item takes {pilot.seconds_per_item:.1f} seconds ({source}), and the instructions "
         f"{counted(READING_MINUTES, 'minute')}. The cost is at {request.hourly_rate:,g} an hour, "
         "without a panel’s fee or anyone who is excluded."
     )

@@ -157,7 +157,7 @@ def items_table(results: Results) -> Rows:
         item = each.item
         yield [
             *(item.name, item.recipe["family"], len(item.values)),
-            None if item.is_scatter else item.bins,
+            item.bins or None,
             *(*each.votes, each.majority, each.tied, *each.ks.values()),
             *(results.dataset.simulated, "; ".join(item.tags), each.pairs_agreeing, sample + 1),
             *levels,

@@ -1,6 +1,6 @@
 """The charts that an item can be drawn as. Study files, forms and figures follow from CHARTS."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from generator.charts.bars import BarChart
@@ -11,7 +11,7 @@ from generator.charts.scatter import ScatterChart
 from generator.charts.strip import StripChart
 from generator.errors import InputError
 
-__all__ = ["CHARTS", "Chart", "chart_keys", "charts_for", "stored_chart"]
+__all__ = ["CHARTS", "Chart", "chart_keys", "charts_for", "noun_for", "stored_chart"]
 
 # The first that takes an item's number of columns is its default.
 CHARTS: dict[str, type[Chart]] = {
@@ -27,6 +27,12 @@ def chart_keys() -> list[str]:
     """Return "chart", and the settings that any chart has."""
     keys = (key for chart in CHARTS.values() for key in chart.model_fields)
     return ["chart", *dict.fromkeys(keys)]
+
+
+def noun_for(names: Iterable[str]) -> str:
+    """Return what a sentence calls any one of these charts."""
+    first, *others = set(names) or {BarChart.name}
+    return "chart" if others or first not in CHARTS else CHARTS[first].noun
 
 
 def stored_chart(name: str, bins: int, look: Mapping[str, Any]) -> Chart:

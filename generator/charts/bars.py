@@ -15,6 +15,9 @@ class BarChart(ChartWithHeights):
     """Equal bars from the smallest value to the largest, or across a fixed x axis."""
 
     name = noun = "histogram"
+    explanation = (
+        "A histogram shows how often values occur: the taller a bar, the more values fall there."
+    )
 
     bins: int = Field(default=DEFAULT_BINS, ge=1, le=500)
 

@@ -1,6 +1,6 @@
 """What every chart has: settings, a layout of the values, and what a reader sees in it.
 
-Docstrings and descriptions are shown in the builder.
+A chart's docstring says what it shows, in the builder and in the methods paragraph.
 """
 
 from abc import abstractmethod
@@ -49,6 +49,8 @@ class Chart(BaseModel):
     """What a study file calls it."""
     noun: ClassVar[str]
     """What a sentence calls it."""
+    explanation: ClassVar[str]
+    """Its sentence in respondents' English instructions."""
     columns: ClassVar[int] = 1
 
     x_range: Annotated[Range | None, OR_EMPTY] = Field(

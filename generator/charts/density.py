@@ -21,9 +21,13 @@ KERNEL_REACH = 6
 
 
 class DensityChart(ChartWithHeights):
-    """A Gaussian kernel density estimate, as a filled curve."""
+    """A filled Gaussian kernel density curve, with Silverman’s bandwidth unless one is set."""
 
     name, noun = "density", "density plot"
+    explanation = (
+        "A density plot shows how often values occur: the higher the curve, the more values fall "
+        "there."
+    )
 
     bandwidth: float | None = Field(
         default=None,

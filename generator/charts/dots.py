@@ -38,9 +38,13 @@ class Stacks:
 
 
 class DotChart(ChartWithHeights):
-    """Stacks of dots. Where they would not fit, a dot stands for several values."""
+    """Wilkinson’s stacks of dots, with several values to a dot where they would not fit."""
 
     name, noun = "dots", "dot plot"
+    explanation = (
+        "A dot plot shows how often values occur: the taller a stack of dots, the more values fall "
+        "there."
+    )
 
     def layout(self, values: Values, height: float | None = None) -> Layout:
         stacks = fitting_stacks(values, span := self.x_span(values))

@@ -33,6 +33,10 @@ class ScatterChart(Chart):
     """A dot for each point, in a square whose axes have one scale."""
 
     name, noun, columns = "scatter", "scatter plot", 2
+    explanation = (
+        "A scatter plot shows points with two values each, one across and one up: the closer two "
+        "dots lie, the more alike they are."
+    )
 
     y_range: Annotated[Range | None, OR_EMPTY] = Field(
         default=None,

@@ -15,9 +15,13 @@ LARGEST, SMALLEST, OPACITY = 110, 44, 0.6
 
 
 class StripChart(Chart):
-    """A dot for each value, at a random height."""
+    """A dot for each value at a random height, thinned evenly past 3,000 values."""
 
     name, noun = "strip", "strip plot"
+    explanation = (
+        "A strip plot shows values as dots from left to right: the more crowded the dots, the more "
+        "values fall there. The height of a dot means nothing."
+    )
 
     def layout(self, values: Values, height: float | None = None) -> Layout:
         xs = thinned(values, span := self.x_span(values))

@@ -91,7 +91,7 @@ class Change:
                 Item.objects.filter(pk=item.pk).update(question=question)
         if study.simulated or not study.answers.exists():
             return []
-        made = corrections.between(self.old, self.design.content)
+        made = corrections.between(self.old, self.design.content, study.english)
         Design.objects.filter(study=study).update(
             corrections=corrections.corrections_of(study) + made
         )

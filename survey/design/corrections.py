@@ -1,6 +1,6 @@
 """What may change once a study has answers, and the record of those changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import groupby
 from operator import itemgetter
@@ -42,20 +42,23 @@ def frozen_part(content: Content) -> Content:
     }
 
 
-def between(old: Content, new: Content) -> list[Correction]:
+def between(old: Content, new: Content, english: Mapping[str, str]) -> list[Correction]:
     day = timezone.now().date().isoformat()
     return [
         Correction(day=day, key=key, before=before, after=after)
-        for (key, before), (_, after) in zip(recorded(old), recorded(new), strict=True)
+        for (key, before), (_, after) in zip(
+            recorded(old, english), recorded(new, english), strict=True
+        )
         if before != after
     ]
 
 
-def recorded(content: Content) -> Iterator[tuple[str, Any]]:
+def recorded(content: Content, english: Mapping[str, str]) -> Iterator[tuple[str, Any]]:
+    """Yields the texts that respondents read. `english` is the study's, for those left unset."""
     for key in (*WORDING, *Ending.model_fields):
-        yield key, content.get(key, Settings.model_fields[key].default)
+        yield key, content.get(key, english.get(key, Settings.model_fields[key].default))
     for key, field in Words.model_fields.items():
-        yield f"words.{key}", content.get("words", {}).get(key, field.default)
+        yield f"words.{key}", content.get("words", {}).get(key, english.get(key, field.default))
     for entry in content["items"]:
         yield f"items.{entry['name']}", entry.get("question", "")
     for each in content.get("background", []):

@@ -131,7 +131,9 @@ class Presentation(BaseModel):
     repeats: int = Field(
         default=0, ge=0, description="How many of a respondent’s items come again at the end."
     )
-    share_y_axis: bool = Field(default=False, description="Histograms on a page share a y axis.")
+    share_y_axis: bool = Field(
+        default=False, description="Charts of one kind on a page share a y axis."
+    )
 
 
 class Quality(BaseModel):

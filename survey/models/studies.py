@@ -99,6 +99,11 @@ class Study(models.Model):
         return f"/s/{self.slug}/"  # `reverse` would make commands import every page
 
     @property
+    def noun(self) -> str:
+        """What researchers' pages call one of its pictures."""
+        return "chart" if self.items.exclude(chart="histogram").exists() else "histogram"
+
+    @property
     def dashboard_url(self) -> str:
         return reverse(settings.STUDY_REDIRECT_URL, args=[self.slug])
 

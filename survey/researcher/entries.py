@@ -99,9 +99,11 @@ def _index_of(editor: Editor, wanted: str | None) -> int | None:
 def _samples(entry: Entry, highest_option: int) -> dict[str, Any]:
     """Returns pictures of the entry's first items. Nothing is stored."""
     items = check({"title": NAME, "highest_option": highest_option, "items": [entry]}, NAME).items
-    samples = [(each.recipe.name, each.layout.svg().encode()) for each in items[:MOST_SAMPLES]]
     return {
-        "samples": [(name, b64encode(svg).decode()) for name, svg in samples],
+        "samples": [
+            (each.recipe, b64encode(each.layout.svg().encode()).decode(), each.layout.frame)
+            for each in items[:MOST_SAMPLES]
+        ],
         "size": len(items),
         "source": entry.get("source") if family_of(entry) == "points" else "",
     }
@@ -145,7 +147,7 @@ def remove_entry_view(request: HttpRequest, study: Study, number: int) -> HttpRe
             return editor.save_entries(entries, f"The item {entry['name']} is removed.")
         except InputError as error:
             return _refused(editor, error)
-    size = counted(grids.size(entry), "histogram")
+    size = counted(grids.size(entry), study.noun)
     consequence = f"This takes {size} out of the design, and cannot be undone."
     if editor.under_way:
         waiting = counted(editor.under_way, "respondent")

@@ -27,6 +27,7 @@ GRID_EXAMPLES = {
     "centers": "0, 1; 0, 2",
     "blocks": "[0, 4], [5, 9]; [0, 4], [7, 9]",
     "widths": "0.5; 1",
+    "chart": "histogram, density",
     "bins": "10, 20, 50",
 }
 OWN_GRID_EXAMPLES = {
@@ -134,7 +135,8 @@ def _chart_schemas(columns: int) -> dict[str, Schema]:
     charts = {name: schemas_of(chart) for name, chart in charts_for(columns).items()}
     settings = {key: schema for own in charts.values() for key, schema in own.items()}
     having = {key: [name for name in charts if key in charts[name]] for key in settings}
-    schemas: dict[str, Schema] = {"chart": {"enum": list(charts), "default": next(iter(charts))}}
+    choice = {"enum": list(charts), "default": next(iter(charts))}
+    schemas: dict[str, Schema] = {"chart": choice} if len(charts) > 1 else {}
     for key in sorted(settings, key=lambda key: len(having[key])):
         only = f"For {listed(having[key])}. " * (len(having[key]) < len(charts))
         schemas[key] = settings[key] | {"description": only + settings[key].get("description", "")}

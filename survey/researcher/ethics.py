@@ -40,7 +40,7 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
         "Until the respondent finishes, the newest row number at their start or last saved page. "
         "It tells drop-outs from those under way without a clock."
     )
-    rules = exclusion.described(study)
+    rules, noun = exclusion.described(study), study.noun
     kinds = [KINDS[key] for key in dict.fromkeys(study.kinds)]
     values = "; or ".join(kind.stored for kind in kinds)
     return {
@@ -53,26 +53,26 @@ def respondents_fields(study: Study) -> dict[str, dict[str, str]]:
             "imported_in_id": "For imported answers, the import that they came with.",
             "cookie_digest": f"A one-way hash of the cookie “{COOKIE}”.",
             "withdrawal_digest": "A one-way hash of the withdrawal code.",
-            "pages": "Which histograms were dealt to the respondent, and in which order.",
+            "pages": f"Which {noun}s were dealt to the respondent, and in which order.",
             "level": f"Which level of {study.between} they met." if study.between else NOT_USED,
             "pages_saved": "How many pages were sent.",
             "saves": "How often any page was sent. It tells when results must be computed anew.",
             "seconds": seconds if study.record_seconds else NOT_USED,
             "seen_with": seen_with if study.is_balanced else NOT_USED,
             "finished": "Whether the last page was sent.",
-            "quick": f"Whether they took under {QUICK_SECONDS_PER_ITEM} second per histogram.",
+            "quick": f"Whether they took under {QUICK_SECONDS_PER_ITEM} second per {noun}.",
             "excluded": "Which rules exclude them, by their saved pages." if rules else NOT_USED,
         },
         "survey_answer": {
             "id": "A row number. It follows the order of saving, and is never exported.",
             "respondent_id": "The respondent.",
             "question_id": "The question.",
-            "item_id": "The histogram" + (", if it is about one." if study.has_background else "."),
+            "item_id": f"The {noun}" + (", if it is about one." if study.has_background else "."),
             "value": values[0].upper()
             + values[1:]
             + (", or empty if skipped." if study.allow_skip else "."),
             "marks": MARKS if any(kind.has_marks for kind in kinds) else NOT_USED,
-            "repeat": "Whether the histogram was being shown for the second time.",
+            "repeat": f"Whether the {noun} was being shown for the second time.",
             "date": "The day (UTC) on which it was stored, without a time.",
         },
     }
@@ -86,10 +86,10 @@ def other_tables() -> list[tuple[str, str, list[str]]]:
             "hashes of the latest withdrawal forms, which lead to no one"
         ),
         Design: "Its study file, and each correction since the first answer, with its day",
-        Item: "Its histograms, with their values",
+        Item: "Its pictures, with their values",
         Question: "What it asks",
         Import: "The day and wave of each import; neither the file nor its name",
-        apps.get_model("analysis.Computed"): "What the methods make of its histograms",
+        apps.get_model("analysis.Computed"): "What the methods make of its items",
         apps.get_model(
             "analysis.OwnMethod"
         ): "The picks of researchers’ own methods, and which were tuned",

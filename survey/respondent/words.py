@@ -37,7 +37,7 @@ WORDS_BY_PLACE = {
         "consent_needed": Word("To take part, tick this box. If not, close this page.", "consent"),
         "start": Word("Start"),
     },
-    "The histograms": {
+    "The items": {
         "page": Word("Page {page} of {pages}"),
         "practice": Word("Practice: these answers do not count.", "has_practice"),
         "picture": Word("Histogram {number} of {items}"),

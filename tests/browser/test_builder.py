@@ -49,7 +49,7 @@ def test_a_researcher_runs_a_grid_study_without_leaving_the_admin(browser, serve
         ("Seed", "1, 2"),
     ]:
         page.get_by_label(label, exact=True).fill(text)
-    press(page, "Show histogram")
+    press(page, "Show chart")
     expect(page.get_by_role("heading", name="A grid of 16 items")).to_be_visible()
     expect(page.get_by_alt_text("Histogram of pair")).to_have_count(12)
     press(page, "Save")

@@ -120,7 +120,7 @@ def test_every_form_counts_once(hasty):
     assert stored("slug", "survey_study") == ["pilot"]
     hasty.follow("blobs Equal")
     hasty.fill(name="first")
-    hasty.send("Show histogram")
+    hasty.send("Show chart")
     hasty.send("Save")
     hasty.follow("Remove many")
     hasty.send("Remove")

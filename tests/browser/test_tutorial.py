@@ -32,7 +32,7 @@ def test_the_tutorial(browser, tmp_path):
         page.get_by_role("link", name="blobs Equal normal").click()
         for label, text in ITEM.items():
             page.get_by_label(label, exact=True).fill(text)
-        press(page, "Show histogram")
+        press(page, "Show chart")
         expect(page.get_by_role("heading", name="A grid of 16 items")).to_be_visible()
         page.screenshot(path=pictures / "grid.png")
         press(page, "Save")

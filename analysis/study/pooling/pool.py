@@ -187,11 +187,12 @@ def _own_methods(
 
 def _redrawn(items: Sequence[tuple[str, RatedItem]]) -> list[str]:
     """Returns a note on the items that a reader would expect to have become one."""
-    first: dict[tuple[str, int], str] = {}
+    first: dict[tuple[str, str], str] = {}
     count = sum(
-        first.setdefault((item.sample_digest, item.bins), study) != study for study, item in items
+        first.setdefault((item.sample_digest, str(item.depiction)), study) != study
+        for study, item in items
     )
-    note = f"Kept apart, as another study’s bars in another picture: {counted(count, 'item')}."
+    note = f"Kept apart, as another study’s chart in another picture: {counted(count, 'item')}."
     return [note] if count else []
 
 

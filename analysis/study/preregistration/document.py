@@ -14,10 +14,10 @@ from analysis.study.preregistration.record import (
     registered_kind,
     sha256,
 )
+from generator.charts import noun_for
 from generator.errors import counted
 
-# What is counted, and in what.
-NOUNS = {COLUMN: ("modes", "histogram"), SCATTER: ("clusters", "scatter plot")}
+COUNTED = {COLUMN: "modes", SCATTER: "clusters"}
 
 
 def document(frozen: Frozen, options: Sequence[str], replaced: list[str]) -> str:
@@ -66,10 +66,15 @@ def compared(frozen: Frozen) -> tuple[str, str]:
     return first, second[0] if second else "the typical person"
 
 
+def _noun(frozen: Frozen) -> str:
+    names = main_names(frozen, registered_kind(frozen))
+    return noun_for(frozen["items"][name].get("chart", "histogram") for name in names)
+
+
 def _question(frozen: Frozen) -> Iterator[str]:
     yield (
         "Do {} and {} differ in how well they agree with the number of {} that people see in a {}?"
-    ).format(*compared(frozen), *NOUNS[registered_kind(frozen)])
+    ).format(*compared(frozen), COUNTED[registered_kind(frozen)], _noun(frozen))
     if hypothesis := frozen["hypothesis"]:
         yield f"The researchers’ hypothesis: {hypothesis}"
 
@@ -77,7 +82,7 @@ def _question(frozen: Frozen) -> Iterator[str]:
 def _measure(frozen: Frozen, options: Sequence[str]) -> Iterator[str]:
     labels = ", ".join(f"“{label}”" for label in options)
     yield f"Respondents answer “{frozen['words']['question']}” with one of {labels}."
-    groups = NOUNS[registered_kind(frozen)][0]
+    groups = COUNTED[registered_kind(frozen)]
     yield f"A method’s number of {groups} counts as at most {len(options)}."
     if frozen["primary"][1:]:
         yield "The measure is Fleiss’ κ between a method and each item’s majority answer."
@@ -93,8 +98,8 @@ def _measure(frozen: Frozen, options: Sequence[str]) -> Iterator[str]:
 def _design(frozen: Frozen) -> Iterator[str]:
     settings, roles = frozen["settings"], Counter(each["role"] for each in frozen["items"].values())
     subset = settings["items_per_respondent"]
-    count = len(main_names(frozen, kind := registered_kind(frozen)))
-    yield f"The study has {counted(count, NOUNS[kind][1])} to analyse."
+    count = len(main_names(frozen, registered_kind(frozen)))
+    yield f"The study has {counted(count, _noun(frozen))} to analyse."
     if others := roles["main"] - count:
         yield f"Beside them, it shows {counted(others, 'item')} of another kind, analysed apart."
     yield (

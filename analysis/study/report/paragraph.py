@@ -1,6 +1,5 @@
 """A methods paragraph, from what the study really did."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
@@ -11,6 +10,7 @@ from analysis.study.item_kinds import KINDS, SCATTER
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
 from analysis.study.report.scatter_paragraph import cited, on_table_methods
+from analysis.study.report.stimuli_words import stimuli_sentences
 from analysis.study.results import Results
 from generator.errors import counted
 from survey.design import corrections
@@ -33,24 +33,10 @@ def methods_paragraph(
     )
 
 
-def _range(numbers: list[int]) -> str:
-    low, high = min(numbers), max(numbers)
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
-
-
 def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iterator[str]:
-    items = results.items
     if kind := results.options.kind:
         yield f"The study had two kinds of items, analysed apart. This is on its {KINDS[kind]}."
-    families = Counter(item.recipe["family"] for item in items)
-    pictures, drawn = "histograms", f"values in {_range([item.bins for item in items])} bins"
-    if results.dataset.kind == SCATTER:
-        pictures, drawn = KINDS[SCATTER], "points, on one scale for both axes"
-    yield (
-        f"The stimuli were {len(items)} {pictures} of {len(set(results.dataset.samples))} samples "
-        f"({', '.join(f'{count} {family}' for family, count in families.items())}), with "
-        f"{_range([len(item.values) for item in items])} {drawn}."
-    )
+    yield from stimuli_sentences(results.dataset)
     answers = ", ".join(f"“{label}”" for label in study.options)
     if not (results.dataset.respondents.source == COLLECTED).any():
         yield f"The possible answers were {answers}."

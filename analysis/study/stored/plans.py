@@ -100,7 +100,7 @@ def _simulated(study: Study, own: Results) -> Ratings:
 
 
 def _pace(study: Study) -> tuple[float, int]:
-    """Returns the seconds for a histogram, and how many respondents' times they come from."""
+    """Returns the seconds for an item, and how many respondents' times they come from."""
     timed = study.respondents.filter(**who_counts()).exclude(seconds=[]).order_by("pk")
     found = (exclusion.pace(*each) for each in timed.values_list("seconds", "pages")[:MOST_TIMED])
     if len(paces := [each for each in found if each]) < LEAST_TIMED:

@@ -150,13 +150,14 @@ def _facts(study: Study, dataset: Dataset, hidden: Callable[[str], str]) -> Fact
         "settings": chosen | {"last_day": study.last_day and study.last_day.isoformat()},
         "words": {
             key: hidden(text)
-            for key, text in corrections.recorded(content)
+            for key, text in corrections.recorded(content, study.english)
             if key not in Ending.model_fields
         },
         "items": {
             item.name: {"role": item.role}
             | {key: value for key in ("expected", "tags") if (value := getattr(item, key))}
             | ({"kind": SCATTER} if rated[item.pk].is_scatter else {})
+            | ({} if item.chart == "histogram" else {"chart": item.chart})
             | {"values": rated[item.pk].digest, "picture": sha256(item.picture)}
             for item in study.items.defer("data", "recipe")
         },

@@ -9,7 +9,7 @@ from survey.teams import researcher_named
 
 
 class Command(ProductCommand):
-    help = "Create a study, and draw and store its histograms."
+    help = "Create a study, and draw and store its pictures."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("source", help=f"a TOML study file, or one of: {', '.join(BUILT_IN)}")
