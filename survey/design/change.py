@@ -11,6 +11,7 @@ from survey.design.pictures import make_items
 from survey.design.questions import store_questions
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Item, Study
+from survey.questions.registry import KINDS
 
 RULES_FIXED = (
     "The exclusion rules and attention checks were fixed when the study opened. "
@@ -59,7 +60,9 @@ class Change:
         items = None
         if self.makes_items:
             stored = self.study.items.values_list("bars_digest", "picture", "axis")
-            known = {digest: (svg, axis) for digest, svg, axis in stored}
+            # Marks need the place of the axis, which earlier releases did not store.
+            has_marks = any(KINDS[kind].has_marks for kind in self.design.settings.kinds)
+            known = {digest: (svg, axis) for digest, svg, axis in stored if axis or not has_marks}
             items = make_items(self.design, known, progress)
         toml, effects = study_file.as_toml(self.design.content), ""
         with transaction.atomic():
