@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.notebook.display import Summarised
 from analysis.notebook.frames import frame_of, read_frame
+from analysis.notebook.package_background import background_frame
 from analysis.notebook.source import KEPT_TABLES, Source
 from analysis.notebook.tuning import Function, Grid, Tuned, ks_of, tuned_on
 from analysis.study import method_runs
@@ -62,12 +63,13 @@ class LoadedStudy(Summarised):
             return self._marked(name, frame_of(RESULT_TABLES[name](self._results)))
         if name not in KEPT_TABLES or (self._pool and name in DATASET_TABLES):
             return self._marked(name, frame_of(DATASET_TABLES[name](self._results)))
+        read = background_frame if name == "background" else read_frame
         if not self._pool:
             [source] = self._sources.values()
-            return self._marked(name, read_frame(source.tables[name]))
+            return self._marked(name, read(source.tables[name]))
         rows = stacked(self._pool, lambda study: self._sources[study].tables[name])
         write_rows(text := io.StringIO(), rows)
-        return self._marked(name, read_frame(text.getvalue()))
+        return self._marked(name, read(text.getvalue()))
 
     def findings(self) -> list[str]:
         """Returns the sentences that open the dashboard's Findings."""

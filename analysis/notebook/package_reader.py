@@ -19,6 +19,7 @@ from analysis.methods.states import checked
 from analysis.notebook.early_package import LACKS, early_description, early_respondents
 from analysis.notebook.frames import read_frame, unescaped
 from analysis.notebook.other_answers import other_answers
+from analysis.notebook.package_background import NO_BACKGROUND, background_of
 from analysis.notebook.package_files import PackageFiles
 from analysis.notebook.source import Source
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
@@ -84,6 +85,8 @@ def _read(files: PackageFiles, kind: str) -> Source:
         caveats = dict.fromkeys(["quality", "respondents"], f"{files.name} {LACKS}.")
     else:
         tables["respondents"] = files.text("tables/respondents.csv")
+    has_background = files.has(file := "tables/background.csv")
+    tables["background"] = files.text(file) if has_background else NO_BACKGROUND
     people = read_frame(tables["respondents"]).fillna({"excluded": "", "wave": ""})
     titles = ("finished", "excluded", "source", "pages_saved", "respondent", "wave")
     types = (bool, str, str, int, str, str)
@@ -103,6 +106,9 @@ def _read(files: PackageFiles, kind: str) -> Source:
         exclusion_rules=about["exclusion_rules"],
         answers_are_counts=about["answers_are_counts"],
         notes=notes,
+        background=background_of(
+            about.get("background", []), tables["background"], people["respondent"].tolist()
+        ),
         questions=(questions := about.get("questions", {})),
         others=other_answers(questions, responses, answers),
     )

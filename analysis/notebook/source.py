@@ -8,7 +8,7 @@ from analysis.study.method_runs import Outputs
 from analysis.study.result_options import Options
 
 # The tables that hold more than a dataset does.
-KEPT_TABLES = ("stimuli", "responses", "respondents")
+KEPT_TABLES = ("stimuli", "responses", "respondents", "background")
 
 
 @dataclass(frozen=True)

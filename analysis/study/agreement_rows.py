@@ -11,6 +11,7 @@ import numpy as np
 from analysis.agreement.coefficients import Agreement
 from analysis.agreement.comparison import Comparison, between_methods
 from analysis.agreement.resampling import Estimate, Resampling
+from analysis.study.background_groups import background_groups
 from analysis.study.factors import Level
 from analysis.study.results import Results
 from generator.levels import level_text
@@ -124,6 +125,8 @@ def subgroups(results: Results) -> Iterator[tuple[str, Comparison]]:
     if len(wave := results.dataset.respondents.wave) and len(waves := np.unique(wave[people])) > 1:
         for each in filter(None, waves):
             yield f"wave={each}", results.compare(people & (wave == each))
+    for name, its_people in background_groups(results.dataset):
+        yield name, results.compare(its_people)
     for name, (its_people, its_items) in results.dataset.studies.items():
         yield f"study={name}", results.compare(people & its_people, its_items)
 

@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.kolonin import SC_THRESHOLD
+from analysis.study.confidence.confidence_figure import confidence_plot
 from analysis.study.item_figures import ACCENT, RULE
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
@@ -185,5 +186,9 @@ FIGURES = {
     "ranking": StudyFigure("Forest plot of the ranking, with 95% intervals", _forest),
     "threshold": StudyFigure("SC+’s agreement with the majority over its threshold", _threshold),
     "confusion": StudyFigure("Each method’s answers against the majority’s, in items", _confusion),
+    "confidence": StudyFigure(
+        "Each item’s mean confidence against the disagreement on it",
+        lambda results: (plot := confidence_plot(results)) and with_note(plot, results),
+    ),
     "dropout": StudyFigure("How many respondents sent each page", _dropout),
 }

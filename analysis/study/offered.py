@@ -10,12 +10,17 @@ from analysis.study.item_kinds import COLUMN, SCATTER
 
 Part = TypeVar("Part")
 
-OF_ANY_METHOD = {"ranking", "differences", "confusion", "choices", "metrics"}
+OF_ANY_METHOD = {"ranking", "differences", "confusion", "choices", "metrics", "sure_ranking"}
 OF_COUNTS = {"curves", "turning_points"}
 OF_CERTAIN_METHODS = {"threshold": ["sc_plus"], "robustness": PAPERS_METHODS}
 OF_ONE_COLUMN = {"threshold", "robustness", "metrics", "splits"}
 # The parts that only a study with a certain feature has, and what the others lack.
 OF_FEATURES = {
+    "confidence": (
+        {"confidence", "confidence_correlation", "sure_ranking"},
+        "it does not ask for confidence",
+    ),
+    "background": ({"background"}, "it has no background questions"),
     "splits": ({"splits"}, "it does not ask for splits"),
     "levels": ({"levels", "level_differences"}, "it has one chart, and no factor set as between"),
 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from analysis.study.item_kinds import KINDS
 
 # These hold all that is stored, of either kind of items.
-WHOLE_TABLES = {"stimuli", "responses", "respondents", "splits"}
+WHOLE_TABLES = {"background", "stimuli", "responses", "respondents", "splits"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Options:
     def marks_of(self, table: str) -> dict[str, str]:
         """Returns the last columns that these options add to a table, with what they hold."""
         marks = {"item_kind": self.kind_in(table), "also_counted": " ".join(self.also_counted)}
+        if table == "background":  # no option changes it
+            return {}
         # Programs take every further column of the ratings for an item.
         return {title: mark for title, mark in marks.items() if mark and table != "ratings"}
 

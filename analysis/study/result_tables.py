@@ -6,6 +6,8 @@ from analysis.agreement.coefficients import alpha_band, band
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.study import agreement_rows, quality, ranking, robustness
+from analysis.study.confidence.confidence_tables import confidence_table, correlation_table
+from analysis.study.confidence.sure_answers import SURE, sureness_of
 from analysis.study.curve_tables import curves_table, turning_points_table
 from analysis.study.factors import Level
 from analysis.study.results import Results
@@ -27,6 +29,9 @@ def _subsets(results: Results) -> Iterator[tuple[str, Sequence[agreement_rows.Ag
     yield agreement_rows.ALL, rows
     for subset, found in agreement_rows.subgroups(results):
         yield subset, agreement_rows.rows_of(results, found)
+    if "confidence" in results.dataset.questions:
+        sure = sureness_of(results).on_sure
+        yield SURE, agreement_rows.rows_of(sure, sure.comparison) + agreement_rows.mean_rows(sure)
     if (results.people(excluded=True) != results.people()).any():
         found = agreement_rows.by_exclusion(results, excluded=True)
         yield agreement_rows.WITH_EXCLUDED, agreement_rows.rows_of(results, found)
@@ -192,6 +197,9 @@ RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {
     "quality": quality_table,
     "curves": curves_table,
     "turning_points": turning_points_table,
+    "confidence": confidence_table,
+    "confidence_correlation": correlation_table,
+    "sure_ranking": lambda results: ranking_table(sureness_of(results).on_sure),
     "items": items_table,
     "choices": choices_table,
     "metrics": metrics_table,

@@ -10,6 +10,8 @@ from analysis.clusters.plane import PlaneMethod
 from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.methods.registry import Method
 from analysis.study import agreement_rows, quality, ranking, robustness
+from analysis.study.background_groups import described_questions
+from analysis.study.confidence.confidence_words import confidence_context
 from analysis.study.curve_choice import described, reported
 from analysis.study.findings import findings
 from analysis.study.preregistration.departures import departures
@@ -60,7 +62,7 @@ def _subgroups(results: Results) -> Context:
         rows = sorted(agreement_rows.rows_of(results, each)[1:], key=agreement_rows.closest_first)
         labelled = [(results.labels[row.a], row.agreement) for row in rows]
         subgroups.append((name, each, labelled, agreement_rows.missing_from_all(rows)))
-    return {"subgroups": subgroups}
+    return {"subgroups": subgroups, "background": described_questions(results.dataset)}
 
 
 class Pick(NamedTuple):
@@ -165,6 +167,7 @@ SECTIONS = {
     "differences": Section("Differences", _differences),
     "subgroups": Section("Subgroups", _subgroups),
     "curves": Section("Curves", _curves),
+    "confidence": Section("Confidence", confidence_context),
     "items": Section("Items", _items),
     "confusion": Section("Confusion", _confusion),
     "threshold": Section("SC+’s threshold", _threshold),

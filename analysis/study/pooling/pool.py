@@ -12,6 +12,7 @@ from analysis.arrays import Ints
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
 from analysis.study.method_runs import Outputs
 from analysis.study.pooling.compatibility import check_compatible
+from analysis.study.pooling.joined_background import joined_background
 from analysis.study.registries import label_on
 from generator.errors import InputError, counted, listed
 
@@ -63,6 +64,8 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
             notes.append(f"The answers to “{kind}” come from {listed(asking)} alone.")
     if any(each.preregistered for each in datasets):
         notes.append("A preregistration covers one study, so these results are exploratory.")
+    background, unlike = joined_background(parts, people, len(respondents.label))
+    notes += unlike
     dataset = Dataset(
         [replace(item, position=at + 1, tags=[*tags[at]]) for at, item in enumerate(items.merged)],
         datasets[0].options,
@@ -77,6 +80,7 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
         methods,
         datasets[0].answers_are_counts,
         studies=studies,
+        background=background,
         notes=list(dict.fromkeys(notes)),
         questions={kind: own for each in datasets[::-1] for kind, own in each.questions.items()},
         others={kind: _joined(some) for kind, some in others.items()},

@@ -48,7 +48,8 @@ PREREGISTRATION = """## Preregistration
 
 # A key with a table's name in front holds for that table alone.
 COLUMNS = {
-    "subset": "`all`, `with_excluded`, or a subgroup by a factor, `tag`, `source` or `wave`",
+    "subset": "`all`, `with_excluded`, `sure` (answers with a confidence of 3 or 4), or a "
+    "subgroup by background.csv, or by a factor, `tag`, `source` or `wave`",
     "agreement.a": "A method, or `people`",
     "agreement.b": "A method, `people` or `majority`. A method with `people` is the mean over "
     "single people; `people` with `majority` is the typical person, against the others' majority",
@@ -106,6 +107,11 @@ COLUMNS = {
     "direction": "Whether the share is `rising` or `falling` along the factor",
     "scale": "Whether the curve is fitted to the levels (`linear`) or their logarithms (`log`)",
     "turning_points.undefined_because": "Why the point, or a limit of its interval, is blank",
+    "confidence.answers": "The counted answers that have both a count and a confidence",
+    "mean_confidence": "Their mean confidence, from 1 to 4",
+    "disagreement": "The share of pairs of them with different counts",
+    "r": "Pearson's correlation of `disagreement` and `mean_confidence`, over items with 3 answers",
+    "background.respondent": "A random label. The unfinished and the excluded are not listed",
     "measure": "What is counted",
     "detail": "The page, check, group or reason",
     "count": "How many",
@@ -145,6 +151,10 @@ PARAMETER = (
     "A parameter that varies between items, or with _2 the second number in its list, and so on; "
     "blank where the family has none such"
 )
+BACKGROUND = (
+    "The choice, for the question of this name in study.toml. A row is blank if fewer than five "
+    "of its wave and level share it, or if it was blanked too so that the blank rows number five"
+)
 ENDINGS = {
     "low": "The lower limit of the 95% interval",
     "high": "The upper limit",
@@ -181,6 +191,11 @@ def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
 def _meaning(table: str, title: str) -> str:
     if table == "responses" and title in KINDS:
         return f"The answer to `{title}`: {KINDS[title].stored}"
+    if table == "background" and title != "respondent":
+        return BACKGROUND
+    if level := re.fullmatch(r"confidence_(\d)", title):
+        return f"How many of them have the confidence {level[1]}"
+    table = table.removeprefix("sure_")
     if votes := re.fullmatch(r"votes_(\d+)", title):
         return f"How many answered {votes[1]}"
     return COLUMNS.get(f"{table}.{title}") or COLUMNS.get(title) or ENDINGS[title.split("_")[-1]]

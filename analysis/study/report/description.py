@@ -13,6 +13,10 @@ FORMAT = 1
 def description(results: Results, hidden: Callable[[str], str]) -> dict[str, Any]:
     """Returns it as plain data. The researcher's own texts pass through `hidden` first."""
     dataset = results.dataset
+    background = [
+        {"name": each.name, "text": hidden(each.text), "options": each.options}
+        for each in dataset.background
+    ]
     return {
         "format": FORMAT,
         "items": [
@@ -37,6 +41,7 @@ def description(results: Results, hidden: Callable[[str], str]) -> dict[str, Any
         },
         "own_methods": list(dataset.own_methods),
         "tuned_methods": list(dataset.tuned_methods),
+        **({"background": background} if background else {}),
         "answers": len(dataset.answers.value),
         **({"questions": dataset.questions} if dataset.questions else {}),
     }

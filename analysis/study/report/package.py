@@ -15,6 +15,7 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
 
+from analysis.study.background_groups import with_only
 from analysis.study.curve_choice import reported
 from analysis.study.curve_figure import curves_plot
 from analysis.study.figures import FIGURES
@@ -37,6 +38,7 @@ from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
 from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
+from analysis.study.stored.public_background import public_background
 from generator.booklet import booklet
 from generator.drawing import FORMATS, render
 from generator.progress import Progress, unwatched, watched
@@ -74,6 +76,9 @@ def write_package(
 def _files(study: Study, options: Options, progress: Progress) -> Files:
     progress("Reading the answers", 0, 1)
     by_kind = [results_of(study, replace(options, kind=kind)) for kind in kinds_of(study)]
+    public = public_background(study)
+    for results in by_kind:  # so that no figure rests on an answer which the package leaves out
+        results.dataset = replace(results.dataset, background=with_only(results.dataset, public))
     withheld, paragraphs = Withheld(study), []
     for results in by_kind:
         folder, versions = folder_of(results.options.kind), _versions(results)
@@ -127,6 +132,8 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
     }
     if "splits" in study.kinds:
         tables["splits"] = plain.splits()
+    if study.has_background:
+        tables["background"] = plain.background()
     if folder_of(results.options.kind):  # the tables of all that is stored are there already
         tables = {name: tables[name] for name in tables if name not in WHOLE_TABLES}
         tables["ratings"] = plain.ratings()

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
+from analysis.study.background_groups import background_method
+from analysis.study.confidence.confidence_words import confidence_method
 from analysis.study.curve_choice import reported
 from analysis.study.dataset import COLLECTED
 from analysis.study.findings import threshold_caveat
@@ -170,6 +172,8 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
             "were also scored against those majorities of the others."
         )
     yield from _uncertainty(results)
+    yield from confidence_method(results)
+    yield from background_method(results.dataset)
     if turning := dict.fromkeys(choice.factor for choice in reported(results)):
         yield (
             f"Along {', '.join(turning)}, the share of answers above 1 was fitted by a logistic "

@@ -20,6 +20,7 @@ from statsmodels.stats.inter_rater import fleiss_kappa
 HERE = Path(__file__).parent
 COLUMNS = ["kappa", "alpha", "alpha_ordinal", "raw_agreement", "ac1"]
 UNDEFINED = np.full(len(COLUMNS), np.nan)
+LEAST_SURE = 3
 LEAST_VOTES = 3  # for a majority, and for a mean over respondents
 
 
@@ -68,6 +69,17 @@ def mean(rows: list[Any]) -> Any:
     return np.append(np.mean(defined, 0), UNDEFINED[2:]) if enough else UNDEFINED
 
 
+def correlation(ratings: Any, confidence: Any) -> float:
+    """Returns Pearson's r of the items' shares of pairs that differ and their mean confidence."""
+    points = []
+    for answers, felt in zip(ratings.T, confidence.T, strict=True):
+        if (n := (both := (answers > 0) & (felt > 0)).sum()) >= LEAST_VOTES:
+            votes = np.bincount(answers[both])
+            points.append([1 - (votes * (votes - 1)).sum() / (n * (n - 1)), felt[both].mean()])
+    varies = points and np.ptp(points, axis=0).min() > 1e-10
+    return float(np.corrcoef(np.transpose(points))[0, 1]) if varies else np.nan
+
+
 def is_in(item: dict[str, str], kind: str, wanted: str) -> bool:
     """Returns whether a subgroup holds the item. One of respondents holds every item."""
     if kind == "tag":
@@ -85,14 +97,20 @@ def recomputed(folder: Path) -> bool:
     scale = sum(bool(re.fullmatch(r"votes_\d+", title)) for title in items[0])
     column = {row["item"]: index for index, row in enumerate(items)}
     answers: dict[str, Any] = {}
+    confidence: dict[str, Any] = {}
     people, statuses = {}, {row["respondent"]: row for row in read("respondents")}
     for row in read("responses"):
         is_main = row["role"] == "main" and row["item"] in column
         if is_main and (row["finished"] == "true" or options["unfinished"]):
             own = answers.setdefault(row["respondent"], np.zeros(len(items), int))
             own[column[row["item"]]] = int(row["answer"] or 0)
+            felt = confidence.setdefault(row["respondent"], np.zeros(len(items), int))
+            felt[column[row["item"]]] = int(row.get("confidence") or 0)
             people[row["respondent"]] = statuses[row["respondent"]]
     everyone = np.array(list(answers.values()), int).reshape(-1, len(items))
+    sureness = np.array(list(confidence.values()), int).reshape(everyone.shape)
+    for row in read("background") if (HERE / "tables/background.csv").exists() else []:
+        statuses[row["respondent"]] |= row
 
     def picks(method: str, title: str) -> Any:
         return np.array([int(row[title]) for row in choices if row["method"] == method])
@@ -102,10 +120,12 @@ def recomputed(folder: Path) -> bool:
         counted = [
             (not row["excluded"] or options["excluded"] or kind == "with_excluded")
             and (kind not in {"source", "wave"} or row[kind] == wanted)
+            and (not kind.startswith("background_") or row.get(kind) == wanted)
             for row in people.values()
         ]
         title = kind + " (parameter)" * (kind in run["methods"] and kind != "tag")
-        return everyone[np.array(counted, bool)] * [is_in(row, title, wanted) for row in items]
+        given = everyone * (sureness >= LEAST_SURE) if name == "sure" else everyone
+        return given[np.array(counted, bool)] * [is_in(row, title, wanted) for row in items]
 
     output, same = csv.writer(sys.stdout, lineterminator="\n"), True
     kind = [options["kind"]] if "kind" in options else []
@@ -136,6 +156,12 @@ def recomputed(folder: Path) -> bool:
         same &= np.allclose(found, reported, rtol=0, atol=1e-9, equal_nan=True)
         names = (re.sub(r"^(?=[=+@-])", "'", name) for name in (row["subset"], a, b))
         output.writerow([*names, *("" if np.isnan(value) else value for value in found), *kind])
+    if (folder / "tables/confidence.csv").exists():
+        counted = [not row["excluded"] or options["excluded"] for row in people.values()]
+        r = correlation(everyone[np.array(counted, bool)], sureness[np.array(counted, bool)])
+        print(f"Disagreement and confidence: r = {r}", file=sys.stderr)
+        stated = float(read("confidence_correlation", folder)[0]["r"] or "nan")
+        same &= np.allclose(r, stated, rtol=0, atol=1e-9, equal_nan=True)
     return same
 
 

@@ -35,6 +35,8 @@ class Withheld:
     def study_file(self) -> str:
         content = self._without(self._content)
         content["items"] = [*map(self._without, content["items"])]
+        if "background" in content:
+            content["background"] = [*map(self._without, content["background"])]
         if "words" in content:
             content["words"] = {key: self.hidden(text) for key, text in content["words"].items()}
         content.pop("slug", None)

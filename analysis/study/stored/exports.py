@@ -20,6 +20,9 @@ TABLES = {
     "quality": "Drop-out, failed checks, self-consistency and exclusions",
     "curves": "The share who see more than one, and each method’s, along each factor",
     "turning_points": "The level at which that share is one half, for people and each method",
+    "confidence": "Each item’s confidence and disagreement",
+    "confidence_correlation": "How those two go together over the items",
+    "sure_ranking": "The ranking on the answers that respondents were sure of",
     "items": "Each item’s votes and majority, and the K of any method",
     "choices": "Each method’s pick and centres for each item",
     "metrics": "SC, NCD and NCDC for each item and K, with the dip test",
@@ -27,6 +30,7 @@ TABLES = {
     "responses": "Every stored answer, counted or not",
     "ratings": "A row per counted respondent, a column per item",
     "splits": "Each mark that a counted respondent set between two groups",
+    "background": "The background answers that five or more people share",
     "respondents": "Everyone who started, with their wave",
 }
 
@@ -42,6 +46,8 @@ def write_csv(
     """Writes one of TABLES for the study, or its item at `position`, and returns any notes."""
     if table == "splits" and table not in study.kinds:
         raise InputError(f"{study} has no table splits: it does not ask for them.")
+    if table == "background" and not study.has_background:
+        raise InputError(f"{study} has no table background: it has no background questions.")
     options = settled(study, options, position)
     if table in PLAIN_TABLES:
         # These are read for as long as `output` takes, which must not hold up an erasure.

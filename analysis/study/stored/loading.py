@@ -28,7 +28,7 @@ from analysis.study.stored.plain_tables import with_waves
 from generator.progress import Progress, unwatched
 from survey import exclusion
 from survey.models import Answer, Item, Question, Study
-from survey.questions.background import PREFIX
+from survey.questions.background import PREFIX, choices_in_tables
 from survey.respondent.dealing import page_count
 
 
@@ -79,9 +79,10 @@ def dataset_of(study: Study, position: int | None = None, kind: str = "") -> Dat
             for each in about_items
         },
         background=[
-            _background(each, labels[each], respondent_keys)
+            _background(each, respondent_keys)
             for each in others
-            if each not in about_items
+            # One item's subgroups, less the whole study's, could single out who skipped it.
+            if each not in about_items and not position
         ],
     )
     if position or not Preregistration.objects.filter(study=study).exists():
@@ -104,12 +105,13 @@ def _respondents(study: Study) -> tuple[Ints, Respondents]:
     return columns.pop("pk"), Respondents(**columns)
 
 
-def _background(question: Question, labels: list[str], respondent_keys: Ints) -> Background:
+def _background(question: Question, respondent_keys: Ints) -> Background:
     # Through the study's respondents, since no index leads from a question to its answers.
     stored = question.study.answers.filter(question=question, item=None)
     given = dict(stored.values_list("respondent", "value"))
     chosen = np.array([given.get(key) or NO_ANSWER for key in respondent_keys.tolist()], np.intp)
-    return Background(question.name.removeprefix(PREFIX), question.text, labels, chosen)
+    name = question.name.removeprefix(PREFIX)
+    return Background(name, question.text, choices_in_tables(question), chosen)
 
 
 def _answers(

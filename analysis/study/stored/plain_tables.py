@@ -18,6 +18,7 @@ from django.db.models.functions import Cast, Coalesce
 from analysis.study.result_options import Options
 from analysis.study.stored.kinds import of_kind
 from analysis.study.stored.other_cells import OtherCells, other_cells
+from analysis.study.stored.public_background import background_rows
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.counting import is_counted
@@ -92,6 +93,9 @@ class PlainTables:
                 if item in names
                 for mark in marks or [""]
             )
+
+    def background(self) -> Iterator[str]:
+        return csv_lines(background_rows(self.study))
 
     def respondents(self) -> Iterator[str]:
         titles = ("finished", "source", "excluded", "wave", "pages_saved")
@@ -208,5 +212,6 @@ PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
     "responses": PlainTables.responses,
     "ratings": PlainTables.ratings,
     "splits": PlainTables.splits,
+    "background": PlainTables.background,
     "respondents": PlainTables.respondents,
 }
