@@ -66,7 +66,8 @@ def _method(
     key: str, source: str, reason: Callable[[Evidence], Reason] | None = None, version: int = 1
 ) -> tuple[str, PlaneMethod]:
     method = TABLE_METHODS[key]
-    return key, PlaneMethod(method.label, method.rule, source, reason, key == "contrast", version)
+    label = method.label.replace(",", " by")  # results list the labels with commas between
+    return key, PlaneMethod(label, method.rule, source, reason, key == "contrast", version)
 
 
 PLANE_METHODS = dict(

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.conf import settings
 from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
 
 from analysis.study.background_groups import with_only
 from analysis.study.curve_choice import reported
@@ -190,6 +191,9 @@ def _chapters(
         progress,
     ):
         text = render_to_string(f"analysis/sections/{key}.html", shown | section.context(results))
+        if folder_of(results.options.kind):  # the first kind has taken these ids and names
+            renamed = text.replace(' id="', ' id="scatter-')
+            text = mark_safe(renamed.replace(' aria-label="', ' aria-label="Scatter plots: '))
         chapters.append(("-".join(filter(None, [results.options.kind, key])), section.title, text))
     return chapters
 
