@@ -10,11 +10,11 @@ from django.test.utils import CaptureQueriesContext
 
 from analysis.methods.registry import METHODS, Method
 from analysis.models import Computed
-from analysis.study.sections import SECTIONS
 from analysis.study.stored.method_cache import compute_missing, count_missing
 from survey import lifecycle
 from survey.models import Cached
 from tests.support import code_on, form_of, take_part, text_of
+from tests.usual_parts import SECTIONS
 
 STUDY = "/admin/studies/small/"
 TWICE = """

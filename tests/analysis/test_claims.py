@@ -11,16 +11,14 @@ import numpy as np
 import pytest
 
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
-from analysis.study.figures import FIGURES
 from analysis.study.findings import findings
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.ranking import differences, ranking
 from analysis.study.result_options import Options
-from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
-from analysis.study.sections import SECTIONS
 from generator.drawing import svg
 from tests.support import package_from, text_of
+from tests.usual_parts import FIGURES, RESULT_TABLES, SECTIONS
 
 STUDY = "/admin/studies/small/"
 SIX = """

@@ -13,7 +13,6 @@ from analysis.methods.registry import METHODS
 from analysis.models import Computed, OwnMethod
 from analysis.study.method_names import is_items_column, why_reserved
 from analysis.study.own_methods import add_method
-from analysis.study.sections import SECTIONS
 from generator.errors import InputError
 from generator.files.disk import UserFile
 from generator.files.tables import read_table
@@ -21,6 +20,7 @@ from survey.count_labels import read_as_counts
 from survey.design.study_file import stored_content
 from survey.models import Design
 from tests.support import form_of, package_from, records, text_of
+from tests.usual_parts import SECTIONS
 
 STUDY = "/admin/studies/small/"
 PICKS = "item,k\nflat,1\npair,2\ntrio,3\n"

@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from analysis.methods.registry import METHODS
-from analysis.study.stored.exports import TABLES
 from tests.support import text_of
+from tests.usual_parts import TABLES
 
 STUDY = "/admin/studies/small/"
 

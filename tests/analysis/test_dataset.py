@@ -3,9 +3,9 @@ import pytest
 
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
 from analysis.study.result_options import Options
-from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from analysis.study.stored.loading import dataset_of
+from tests.usual_parts import RESULT_TABLES
 
 # The third respondent is excluded, and the fourth has not finished.
 TABLE = np.array([[1, 2, 3], [1, 2, 4], [4, 4, 4], [1, 0, 0]])

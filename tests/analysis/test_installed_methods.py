@@ -14,10 +14,10 @@ import pytest
 from analysis.methods.installed import discover
 from analysis.methods.supplied import MethodError, run_supplied
 from analysis.methods.sweep import Sample
-from analysis.study.sections import SECTIONS
 from tests.conftest import SMALL
 from tests.releases.record import log_in
 from tests.support import ROOT, records, run, serving
+from tests.usual_parts import SECTIONS
 
 VALUES = np.array([0.0, 1, 2, 10, 11, 12])
 CODE = """

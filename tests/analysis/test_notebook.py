@@ -17,10 +17,10 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 from analysis.notebook.loaded_study import LoadedStudy
 from analysis.notebook.source import Source
 from analysis.study.result_options import Options
-from analysis.study.stored.exports import TABLES
 from modesurvey import load_study
 from tests.analysis.test_pooling import whole
 from tests.support import EVERYTHING, ROOT, run
+from tests.usual_parts import TABLES
 
 RELEASES = ROOT / "tests/releases"
 ANSWERS = "NA,'=mix,pair,trio\n1,2,2,3\n1,2,2,3\n1,,3,3\n2,1,2,3\n"

@@ -12,13 +12,11 @@ from analysis.study import quality
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
 from analysis.study.pooling.pool import pool
 from analysis.study.result_options import Options
-from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
-from analysis.study.sections import SECTIONS
-from analysis.study.stored.exports import TABLES
 from generator.errors import InputError
 from tests.conftest import SMALL
 from tests.support import records, text_of
+from tests.usual_parts import RESULT_TABLES, SECTIONS, TABLES
 
 ITEMS, PEOPLE = 12, 8
 

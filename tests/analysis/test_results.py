@@ -10,13 +10,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from analysis.methods.registry import METHODS
-from analysis.study.figures import FIGURES
 from analysis.study.report import package
 from analysis.study.result_options import Options
-from analysis.study.sections import SECTIONS
-from analysis.study.stored.exports import TABLES
 from generator.errors import InputError
 from tests.support import form_of, package_from, records, take_part, text_of
+from tests.usual_parts import FIGURES, SECTIONS, TABLES
 
 STUDY = "/admin/studies/small/"
 PAGES = [STUDY, *(f"{STUDY}results/{section}/" for section in SECTIONS)]

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from analysis.study.stored.exports import TABLES
 from tests.support import form_of, package_from, records, text_of
+from tests.usual_parts import TABLES
 
 STUDY, BOTH = "/admin/studies/small/", "?unfinished&excluded"
 NOTE = "Unfinished and excluded respondents are counted too."

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from analysis.study.stored.exports import TABLES
 from tests.support import RESPONSE_FILES, Visitor, records, rows_of, run, serving
+from tests.usual_parts import TABLES
 
 
 def test_the_demo_from_an_empty_folder_and_after_a_restart(tmp_path):

@@ -1,0 +1,12 @@
+"""The pages, tables and figures of a study of counts alone, on one kind of chart."""
+
+from analysis.methods.registry import METHODS
+from analysis.study import figures, result_tables, sections
+from analysis.study.offered import Offer
+from analysis.study.stored import exports
+
+USUAL = Offer(METHODS, are_counts=True, features=[])
+SECTIONS = USUAL.among(sections.SECTIONS)
+FIGURES = USUAL.among(figures.FIGURES)
+TABLES = USUAL.among(exports.TABLES)
+RESULT_TABLES = USUAL.among(result_tables.RESULT_TABLES)
