@@ -61,14 +61,15 @@ class Person:
 
     def as_json(self) -> list[Any]:
         """Returns what an import has of a person. JSON's keys cannot be numbers."""
-        replies = list(self.replies.items())
-        return [[*self.answers], [*self.answers.values()], self.finished, self.excluded, replies]
+        status = self.finished, self.excluded, self.level
+        return [[*self.answers], [*self.answers.values()], *status, list(self.replies.items())]
 
     @classmethod
     def of(cls, row: list[Any]) -> "Person":
-        positions, values, finished, excluded, others = row
+        positions, values, finished, excluded, level, others = row
         replies = {tuple(asking): Reply(*reply) for asking, reply in others}
-        return cls(dict(zip(positions, values, strict=True)), finished, excluded, replies=replies)
+        answers = dict(zip(positions, values, strict=True))
+        return cls(answers, finished, excluded, replies=replies, level=level)
 
 
 def check_size(respondents: int, answers: int) -> None:

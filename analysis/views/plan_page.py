@@ -21,7 +21,7 @@ from analysis.views.options import check_has_items, kind_asked, kind_links
 from analysis.views.plan_form import PlanForm, SizeForm
 from generator.errors import InputError
 from survey import cache
-from survey.design.resizing import why_not_resizable
+from survey.design.resizing import why_not_plannable, why_not_resizable
 from survey.models import Job, Study
 from survey.researcher.editor import Editor
 from survey.researcher.job_pages import start_job
@@ -31,6 +31,8 @@ from survey.teams import studies_of
 
 def plan_view(request: HttpRequest, study: Study) -> HttpResponse:
     check_has_items(study)
+    if cause := why_not_plannable(study):
+        return page(request, "analysis/no_plan", "Plan", study, cause=cause)
     asked = request.GET if "hourly_rate" in request.GET else None
     kind, plan = kind_asked(request, study), None
     form = PlanForm(study, studies_of(researcher(request)), asked, kind)

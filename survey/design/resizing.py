@@ -26,7 +26,23 @@ class Resized:
     """What the researcher must still do by hand, if anything."""
 
 
+def why_not_plannable(study: Study) -> str:
+    if study.between:
+        return (
+            f"The planner cannot plan a study with {study.between} between respondents. Plan one "
+            "level as a study of its own, and take that many respondents for each level."
+        )
+    if study.each_sample_once:
+        return (
+            "The planner cannot plan a study with each_sample_once. Plan a copy without it, in "
+            "which each respondent sees as many items as there are samples."
+        )
+    return ""
+
+
 def why_not_resizable(study: Study) -> str:
+    if cause := why_not_plannable(study):
+        return cause
     if study.state != Study.State.DRAFT:
         return (
             "A plan changes only a draft. Make a copy under Manage, with this study as its pilot."

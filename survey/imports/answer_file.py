@@ -13,8 +13,9 @@ from generator.files.summaries import find_summaries
 from generator.files.tables import Table
 from generator.files.titles import LONG_TITLES
 from survey.bulk import MAX_ANSWERS, Person, check_size
-from survey.exclusion import checks_of, reasons, reasons_so_far
+from survey.exclusion import reasons, reasons_so_far
 from survey.imports.layout import Hints, Layout, UnclearColumns, find_layout
+from survey.imports.levels_met import LevelsMet
 from survey.imports.matching import match
 from survey.imports.other_answers import OtherAnswers
 from survey.imports.platforms import Statuses
@@ -62,6 +63,7 @@ class AnswerReader:
         self.others = OtherAnswers(
             self.body, asked, set(self.columns.values()), self.layout.is_long
         )
+        self.levels = LevelsMet(asked.study)
         self._unsubmitted: list[Person] = []
         self._answers = 0
         self._told_who = bool(hints.long.get("respondent"))
@@ -82,11 +84,9 @@ class AnswerReader:
         if len(self._unsubmitted) < len(people):
             for person in self._unsubmitted:
                 person.finished = False
-        # Only the attention checks that the file covers can be failed.
         study = self.asked.study
-        checks = {at: value for at, value in checks_of(study).items() if at in self.file.items}
         for person in people:
-            if checks and not person.excluded:
+            if not person.excluded and (checks := self.levels.checks(person, self.file.items)):
                 judge = reasons if person.finished else reasons_so_far
                 person.excluded = judge(study, checks, person.answers, {})
         return self.file
@@ -177,6 +177,7 @@ class AnswerReader:
         """Adds a person. `positions` has their rows, each with its item's in a long table."""
         statuses, row = self.statuses, min(positions)
         person = Person(answers, statuses.is_finished(row), statuses.excluded(row))
+        person.level = self.levels.of(person, self.body.lines[row])
         if self.others.columns:
             self.others.add_to(person, positions)
         self.file.people.append(person)

@@ -1,5 +1,7 @@
 """What was matched, ignored and skipped: the same lines for the upload and the command."""
 
+from collections import Counter
+
 from generator.errors import listed
 from survey.imports.answer_file import AnswerFile
 from survey.imports.questionnaire import Questionnaire
@@ -26,6 +28,7 @@ def report(file: AnswerFile, asked: Questionnaire) -> list[tuple[str, str]]:
     unanswered = [each.name for each in asked.others if each.name not in file.beside.values()]
     unfinished = sum(not person.finished for person in file.people)
     excluded = sum(bool(person.excluded) for person in file.people)
+    levels = Counter(person.level for person in file.people)
     row = "mark" if layout.lists_marks else "answer" if layout.is_long else "respondent"
     lines = {
         "Read as": f"a row for each {row}, under the header on line {header.row.line}",
@@ -37,6 +40,9 @@ def report(file: AnswerFile, asked: Questionnaire) -> list[tuple[str, str]]:
         "Columns ignored and not stored": listed(ignored, MOST),
         "Items that the file does not cover": listed(absent, MOST),
         **{f"Lines skipped for {why}": listed(lines, MOST) for why, lines in file.skipped.items()},
+        f"Respondents by {asked.study.between}": listed(
+            (f"{count:,} at {level}" for level, count in levels.items() if level), MOST
+        ),
         "Notes": " ".join(file.notes),
         "Blank cells, counted as not answered": file.blanks,
         "Unfinished according to the file, stored but not counted": unfinished,

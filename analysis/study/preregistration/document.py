@@ -102,9 +102,19 @@ def _design(frozen: Frozen) -> Iterator[str]:
     yield f"The study has {counted(count, _noun(frozen))} to analyse."
     if others := roles["main"] - count:
         yield f"Beside them, it shows {counted(others, 'item')} of another kind, analysed apart."
+    between, once = settings.get("between", ""), settings.get("each_sample_once", False)
+    if between:
+        yield (
+            f"The factor {between} is between respondents: each is given the level with the "
+            "fewest who have finished or are under way, and sees no main item of another. The "
+            "primary comparison is over all levels together."
+        )
+    if once:
+        yield "Of items with the same values, each respondent is given one."
+    every = "all that they are given" if between or once else "all of them"
     yield (
         f"Each respondent sees "
-        f"{f'a balanced subset of {subset}' if subset else 'all of them'}, up to "
+        f"{f'a balanced subset of {subset}' if subset else every}, up to "
         f"{settings['items_per_page']} on a page, in {settings['order']} order, and "
         f"{'may' if settings['allow_skip'] else 'cannot'} skip them."
     )
@@ -114,7 +124,7 @@ def _design(frozen: Frozen) -> Iterator[str]:
         "repeated item": settings["repeats"],
     }
     if met := ", ".join(counted(count, kind) for kind, count in extras.items() if count):
-        yield f"They also meet these, which are not analysed: {met}."
+        yield f"{'The levels together have' if between else 'They also meet'} these, which are not analysed: {met}."
     digests = "".join(each["values"] + each["picture"] for each in frozen["items"].values())
     yield f"The items’ values and pictures have the digest {sha256(digests)}."
 

@@ -22,6 +22,7 @@ from generator.errors import InputError
 from generator.progress import Progress, unwatched
 from survey import exclusion
 from survey.counting import who_counts
+from survey.design.resizing import why_not_plannable
 from survey.models import Study
 from survey.viewing import view
 
@@ -33,6 +34,8 @@ def plan_of(
     study: Study, request: PlanRequest, other: Study | None = None, progress: Progress = unwatched
 ) -> PlanRecord:
     """Returns the plan. The pilot is `other`, or else the study itself, simulated if need be."""
+    if cause := why_not_plannable(study):
+        raise InputError(cause)
     if other and other.answers_are_counts != study.answers_are_counts:
         raise InputError(f"{other} cannot be the pilot: only one study’s answers are counts.")
     progress("Reading the pilot", 0, 1)
