@@ -35,7 +35,9 @@ def items_of(items: int, answers: int, values: int) -> list[Item]:
     random = np.random.default_rng(0)
 
     def marks(count: int) -> list[Marks]:
-        return [sorted(random.normal(size=size).tolist()) for size in random.integers(4, size=count)]
+        return [
+            sorted(random.normal(size=size).tolist()) for size in random.integers(4, size=count)
+        ]
 
     return [(random.normal(size=values), marks(answers), marks(METHODS)) for _ in range(items)]
 
@@ -70,7 +72,7 @@ def timed(call: Callable[[], object]) -> tuple[float, Floats]:
 
 
 def main() -> None:
-    rows, small = [], items_of(*SMALL[1:])
+    rows, small = list[list[object]](), items_of(*SMALL[1:])
     loop, expected = timed(partial(library_loop, small))
     off = np.abs(timed(partial(ours, small, SMALL[0]))[1] - expected).max()
     for people, *size in SIZES:

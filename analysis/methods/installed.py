@@ -41,9 +41,9 @@ class InstalledMethod:
     def import_failure(self) -> str:
         return str(self.function) if isinstance(self.function, MethodError) else ""
 
-    def count(self, sample: Sample) -> int:
-        """Return the number that it gave, even if the values cannot fill so many states."""
-        return _supplied(sample, self).k
+    def given(self, sample: Sample) -> SuppliedPick:
+        """Return what it gave, even if the values cannot fill so many states."""
+        return _supplied(sample, self)
 
     def pick(self, sample: Sample) -> States:
         return _supplied(sample, self).states(sample.ordered)

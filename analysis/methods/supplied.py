@@ -27,6 +27,11 @@ class SuppliedPick:
     k: int
     breaks: Floats | None = None
 
+    @property
+    def is_only_a_count(self) -> bool:
+        """Whether it leaves open where its states part. A single state leaves nothing open."""
+        return self.breaks is None and self.k > 1
+
     def states(self, ordered: Floats) -> States:
         """Return the states between the breaks, or else those of k-means. None is empty."""
         if self.breaks is None:

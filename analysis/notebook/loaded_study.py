@@ -11,9 +11,10 @@ from analysis.notebook.display import Summarised
 from analysis.notebook.frames import frame_of, read_frame
 from analysis.notebook.package_background import background_frame
 from analysis.notebook.source import KEPT_TABLES, Source
-from analysis.notebook.tuning import Function, Grid, Tuned, ks_of, tuned_on
+from analysis.notebook.tuning import Function, Grid, Tuned, picks_of, tuned_on
 from analysis.study import method_runs
 from analysis.study.findings import findings, items_and_samples
+from analysis.study.marks.split_words import split_headline
 from analysis.study.method_names import checked_name
 from analysis.study.method_runs import Outputs
 from analysis.study.offered import Offer
@@ -79,10 +80,11 @@ class LoadedStudy(Summarised):
             *departures(results),
             *["Everything else is exploratory."] * bool(results.dataset.preregistered),
             *findings(results, ranking(results)),
+            *split_headline(results),
         ]
 
-    def compare(self, functions: Mapping[str, Function]) -> pd.DataFrame:
-        """Returns the table `ranking`, with these functions among the methods.
+    def compare(self, functions: Mapping[str, Function], table: str = "ranking") -> pd.DataFrame:
+        """Returns `ranking`, or another table of results, with these functions as methods too.
 
         Each takes a sample's sorted values, and returns a number of states or the breaks. For a
         scatter plot it takes the n × 2 points, and returns a number or each point's label. What
@@ -94,19 +96,29 @@ class LoadedStudy(Summarised):
         named = {
             checked_name(str(name), self._dataset.kind): each for name, each in functions.items()
         }
+        offer = Offer.of(self._dataset, [*self._methods, *named])
+        if table not in (tables := offer.among(RESULT_TABLES)):
+            cause = offer.why_not(table) or f"choose from {', '.join(tables)}"
+            raise InputError(f"There is no table {table!r} to compare them in: {cause}.")
         dataset, samples = self._dataset, {item.sample_digest for item in self._dataset.items}
         tuned = {
             key for key, each in named.items() if isinstance(each, Tuned) and each.samples & samples
         }
+        picks = {key: picks_of(key, each, dataset) for key, each in named.items()}
+        breaks = {key: own for key, own in dataset.own_breaks.items() if key not in picks}
+        for key, own in picks.items():
+            if not any(each.is_only_a_count for each in own):
+                breaks[key] = [[] if each.breaks is None else each.breaks.tolist() for each in own]
         dataset = replace(
             dataset,
+            own_breaks=breaks,
             own_methods={**dataset.own_methods}
-            | {key: ks_of(key, each, dataset) for key, each in named.items()},
+            | {key: [each.k for each in own] for key, own in picks.items()},
             tuned_methods=set(dataset.tuned_methods) - named.keys() | tuned,
         )
         results = Results(dataset, self._results.options, self._outputs)
         _warn(results.failures.values())
-        return self._marked("ranking", frame_of(RESULT_TABLES["ranking"](results)))
+        return self._marked(table, frame_of(RESULT_TABLES[table](results)))
 
     def tune(self, function: Function, grid: Grid) -> Tuned:
         """Returns the best setting of `function(values, **setting)`, and its held-out κ.

@@ -12,7 +12,7 @@ from sklearn.model_selection import ParameterGrid
 from analysis.agreement import threshold
 from analysis.agreement.resampling import Estimate
 from analysis.arrays import Floats
-from analysis.methods.supplied import MethodError, run_supplied
+from analysis.methods.supplied import MethodError, SuppliedPick, run_supplied
 from analysis.notebook.display import Summarised
 from analysis.study.dataset import Dataset
 from analysis.study.findings import brief
@@ -55,13 +55,13 @@ class Tuned(Summarised):
         ]
 
 
-def ks_of(name: str, function: Function, dataset: Dataset) -> list[int]:
-    """Returns the function's K for each item, from one call for each sample."""
-    found: dict[str, int] = {}
+def picks_of(name: str, function: Function, dataset: Dataset) -> list[SuppliedPick]:
+    """Returns the function's pick for each item, from one call for each sample."""
+    found: dict[str, SuppliedPick] = {}
     for item in dataset.items:
         if item.sample_digest not in found:
             try:
-                found[item.sample_digest] = run_supplied(name, function, item.ordered).k
+                found[item.sample_digest] = run_supplied(name, function, item.ordered)
             except MethodError as error:
                 raise MethodError(f"{error} It failed on {item.name}.") from error.__cause__
     return [found[item.sample_digest] for item in dataset.items]
@@ -75,7 +75,12 @@ def tuned_on(results: Results, function: Function, grid: Grid) -> Tuned:
     ).missing:
         raise InputError(f"Nothing can be tuned on these answers: {missing}.")
     picks = [
-        ks_of(f"{name}({_spelt(each)})", partial(function, **each), results.dataset)
+        [
+            pick.k
+            for pick in picks_of(
+                f"{name}({_spelt(each)})", partial(function, **each), results.dataset
+            )
+        ]
         for each in settings
     ]
     found = threshold.tune(results.ratings, np.array(picks), results.resampling)

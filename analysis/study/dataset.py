@@ -154,6 +154,8 @@ class Dataset:
     background: Sequence[Background] = ()
     between: str = ""
     """The factor of which each respondent met one level, if there is one."""
+    own_breaks: Mapping[str, Sequence[Sequence[float]]] = field(default_factory=dict)
+    """For those of the own methods that gave them, the breaks on every item."""
 
     @cached_property
     def kind(self) -> str:

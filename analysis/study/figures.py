@@ -16,8 +16,10 @@ from matplotlib.ticker import MaxNLocator
 from analysis.agreement.resampling import Estimate
 from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.kolonin import SC_THRESHOLD
+from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.confidence.confidence_figure import confidence_plot
 from analysis.study.item_figures import ACCENT, RULE
+from analysis.study.marks.split_ranking import split_ranking
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
@@ -63,6 +65,13 @@ def _mark(axes: Axes, row: float, estimate: Estimate) -> None:
 def _forest(results: Results) -> Plot | None:
     scores = [(each.label, each.majority) for each in ranking(results)]
     return forest(results, scores, f"κ with the {results.majority}")
+
+
+def _split_forest(results: Results) -> Plot | None:
+    people = results.marked.standing.closeness[AMONG_PEOPLE].rand
+    scores = [(each.label, each.closeness.rand) for each in split_ranking(results)]
+    rows = [(results.typical.capitalize(), people), *scores]
+    return forest(results, rows, "Adjusted Rand index with one respondent", people.value)
 
 
 def forest(
@@ -190,5 +199,6 @@ FIGURES = {
         "Each item’s mean confidence against the disagreement on it",
         lambda results: (plot := confidence_plot(results)) and with_note(plot, results),
     ),
+    "split_ranking": StudyFigure("Agreement on the splits, with 95% intervals", _split_forest),
     "dropout": StudyFigure("How many respondents sent each page", _dropout),
 }

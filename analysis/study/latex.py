@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 
 from analysis.agreement.resampling import Estimate
+from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.agreement_rows import closest_first, label_of, pair_rows, rows_of
-from analysis.study.findings import items_and_samples, threshold_caveat
+from analysis.study.findings import items_and_samples, respondents_of, threshold_caveat
 from analysis.study.latex_text import as_latex
+from analysis.study.marks.split_ranking import split_ranking
+from analysis.study.marks.split_words import basis_of
 from analysis.study.ranking import ranking
 from analysis.study.results import Results
-from generator.errors import counted
 
 PAPERS_PAIR = {"ncdc", "sc_plus"}
 # An estimate and the two limits of its interval. Each is set flush right, which aligns decimals.
@@ -48,6 +50,19 @@ def ranking_latex(results: Results) -> str:
     )
 
 
+def split_ranking_latex(results: Results) -> str:
+    standing = results.marked.standing
+    rows = [
+        (f"{each.rank}.\xa0{each.label}" if each.rank else each.label, [each.closeness.rand])
+        for each in split_ranking(results)
+    ]
+    people = results.typical.capitalize(), [standing.closeness[AMONG_PEOPLE].rand]
+    caption = "Agreement on where the groups split: the mean adjusted Rand index with a respondent."
+    basis = _basis(results, basis_of(results), standing.missing)
+    titles = ["Method", "Rand index"]
+    return _float(results, "table", "splits", caption, titles, {"": [people, *rows]}, 2, basis)
+
+
 def _float(
     results: Results,
     kind: str,
@@ -56,7 +71,9 @@ def _float(
     titles: list[str],
     groups: Mapping[str, Sequence[Row]],
     digits: int,
+    basis: Sequence[str] = (),
 ) -> str:
+    basis = basis or _basis(results, _who_counted(results), results.comparison.missing)
     first, *measures = map(as_latex, titles)
     labels = [label for rows in groups.values() for label, _ in rows]
     is_long = sum(ceil(len(label) / NAME_LETTERS) for label in labels) > MOST_LINES
@@ -65,7 +82,7 @@ def _float(
     lines = [
         r"% Needs \usepackage{booktabs}.",
         rf"\begin{{{kind}}}",
-        rf"\caption{{{as_latex(' '.join([caption, *_basis(results)]))}}}",
+        rf"\caption{{{as_latex(' '.join([caption, *basis]))}}}",
         rf"\label{{tab:{'-'.join(filter(None, marks))}}}",
         rf"\smallskip\centering\{'scriptsize' if is_long else 'footnotesize'}",
         r"\setlength{\tabcolsep}{0.4em}",
@@ -86,11 +103,15 @@ def _float(
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", rf"\end{{{kind}}}", ""])
 
 
-def _basis(results: Results) -> list[str]:
-    ratings, missing = results.ratings, results.comparison.missing
+def _who_counted(results: Results) -> str:
+    ratings = results.ratings
+    items = items_and_samples(ratings.items, ratings.samples)
+    return f"{respondents_of(results, ratings.raters)} on {items}"
+
+
+def _basis(results: Results, who: str, missing: str) -> list[str]:
     return [
-        f"From {counted(ratings.raters, 'simulated ' * results.dataset.simulated + 'respondent')} "
-        f"on {items_and_samples(ratings.items, ratings.samples)}.",
+        f"From {who}.",
         *results.options.captions,
         f"Brackets are 95% intervals over {results.interval_over}.",
         f"No verdict on the methods: {missing}." if missing and results.ks else "",
@@ -109,4 +130,5 @@ def _cells(estimate: Estimate, digits: int) -> str:
 LATEX_TABLES: dict[str, Callable[[Results], str]] = {
     "agreement": agreement_latex,
     "ranking": ranking_latex,
+    "split_ranking": split_ranking_latex,
 }

@@ -1,6 +1,6 @@
 """Running the methods on an item's values, in pieces that can be stored one by one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -29,7 +29,7 @@ SWEEP, SEEDED = "(sweep)", "(seeded)"
 # Raise this with any change to a sweep's partitions or scores. Every piece is then run again.
 SWEEP_VERSION = 1
 # Raise this with any change to what is stored of the sweep and of a pick.
-LAYOUT = 3
+LAYOUT = 4
 
 # What each piece gave for one sample, as JSON can hold it, under the name that `slot` gives.
 Outputs = dict[str, Any]
@@ -48,6 +48,8 @@ class Analysis:
     """A sentence on each installed method that failed here, and so has no pick."""
     clusters: dict[str, PointClusters] = field(default_factory=dict)
     """A scatter plot has these in the place of picks, and an empty sweep."""
+    breaks: dict[str, Sequence[float]] = field(default_factory=dict)
+    """Those of the picks, but for installed methods that gave only a count."""
 
     @classmethod
     def of_item(cls, item: RatedItem, outputs: Outputs, keys: Iterable[str]) -> "Analysis":
@@ -70,6 +72,7 @@ class Analysis:
             {key: Reason(*each["reason"]) for key, each in own.items() if each["reason"]},
             {key: each.get("k", len(each["states"][0])) for key, each in own.items()},
             {key: each["failure"] for key, each in ran.items() if key not in own},
+            breaks={key: own[key]["states"][1] for key in own if not own[key].get("only_a_count")},
         )
 
 
@@ -118,7 +121,8 @@ def _run(piece: str, sample: Sample) -> object:
         pick, reason = METHODS[piece].pick(sample), METHODS[piece].reason
     except MethodError as error:
         return {"failure": str(error)}
-    count = {"k": INSTALLED[piece].count(sample)} if piece in INSTALLED else {}
+    given = INSTALLED[piece].given(sample) if piece in INSTALLED else None
+    count = {"k": given.k, "only_a_count": given.is_only_a_count} if given else {}
     return count | {
         "states": (pick.centers, pick.breaks, pick.sizes),
         "reason": reason and tuple(vars(reason(sample)).values()),

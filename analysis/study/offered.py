@@ -11,9 +11,18 @@ from analysis.study.item_kinds import COLUMN, SCATTER
 Part = TypeVar("Part")
 
 OF_ANY_METHOD = {"ranking", "differences", "confusion", "choices", "metrics", "sure_ranking"}
+OF_ANY_METHOD |= {"split_differences", "breaks"}
+OF_SPLITS = {
+    "splits",
+    "split_ranking",
+    "split_differences",
+    "split_levels",
+    "split_items",
+    "breaks",
+}
 OF_COUNTS = {"curves", "turning_points"}
 OF_CERTAIN_METHODS = {"threshold": ["sc_plus"], "robustness": PAPERS_METHODS}
-OF_ONE_COLUMN = {"threshold", "robustness", "metrics", "splits"}
+OF_ONE_COLUMN = {"threshold", "robustness", "metrics", *OF_SPLITS}
 # The parts that only a study with a certain feature has, and what the others lack.
 OF_FEATURES = {
     "confidence": (
@@ -21,8 +30,11 @@ OF_FEATURES = {
         "it does not ask for confidence",
     ),
     "background": ({"background"}, "it has no background questions"),
-    "splits": ({"splits"}, "it does not ask for splits"),
-    "levels": ({"levels", "level_differences"}, "it has one chart, and no factor set as between"),
+    "splits": (OF_SPLITS, "it does not ask for splits"),
+    "levels": (
+        {"levels", "level_differences", "split_levels"},
+        "it has one chart, and no factor set as between",
+    ),
 }
 
 

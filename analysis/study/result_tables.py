@@ -10,6 +10,7 @@ from analysis.study.confidence.confidence_tables import confidence_table, correl
 from analysis.study.confidence.sure_answers import SURE, sureness_of
 from analysis.study.curve_tables import curves_table, turning_points_table
 from analysis.study.factors import Level
+from analysis.study.marks.split_tables import RAND, SPLIT_TABLES, rand_cells
 from analysis.study.results import Results
 
 Rows = Iterator[Sequence[object]]
@@ -58,10 +59,12 @@ def agreement_table(results: Results) -> Rows:
 
 
 def ranking_table(results: Results) -> Rows:
+    indices = rand_cells(results)
     measures = _titles("majority", "single_people", "others_majority", "lead_over_person")
     yield [
         *("rank", "method", *measures, "undefined_because", "simulated", "in_sample"),
         *("simultaneous_low", "simultaneous_high", "verdict"),
+        *(RAND if indices else []),
     ]
     simulated = results.dataset.simulated
     for each in ranking.ranking(results):
@@ -72,11 +75,13 @@ def ranking_table(results: Results) -> Rows:
             *(each.rank, each.key, *_numbers(*estimates), next(filter(None, reasons), "")),
             *(simulated, each.key in results.in_sample),
             *(among_all.low, among_all.high, each.lead.word),
+            *indices.get(each.key, []),
         ]
     typical, blank = results.comparison.typical_person[0].kappa, Estimate(None)
     yield [
         *(None, agreement_rows.PEOPLE, *_numbers(blank, blank, typical, blank), typical.reason),
         *(simulated, False, None, None, None),
+        *indices.get(agreement_rows.PEOPLE, []),
     ]
 
 
@@ -200,6 +205,7 @@ RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {
     "confidence": confidence_table,
     "confidence_correlation": correlation_table,
     "sure_ranking": lambda results: ranking_table(sureness_of(results).on_sure),
+    **SPLIT_TABLES,
     "items": items_table,
     "choices": choices_table,
     "metrics": metrics_table,

@@ -22,6 +22,7 @@ from analysis.study import method_runs
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.factors import Factors, factors_of
 from analysis.study.item_kinds import SCATTER
+from analysis.study.marks.marked_study import MarkedStudy
 from analysis.study.method_runs import Analysis, Outputs
 from analysis.study.registries import label_on, registry_of
 from analysis.study.result_options import Options
@@ -96,6 +97,20 @@ class Results:
     @cached_property
     def curves(self) -> Curves:
         return Curves(self.dataset, self.factors, self.people(), self.ks, self.resampling)
+
+    @cached_property
+    def marked(self) -> MarkedStudy:
+        """Returns the marks of a study that asks for splits, beside the methods with breaks."""
+        breaks = {
+            key: [each.breaks[key] for each in self.analyses]
+            for key in self.dataset.methods
+            if all(key in each.breaks for each in self.analyses)
+        }
+        every = {**breaks, **self.dataset.own_breaks}
+        return MarkedStudy(self.dataset, self.people(), every, self.resampling.other_raters)
+
+    def index_of(self, position: int) -> int:
+        return [item.position for item in self.items].index(position)
 
     @property
     def silent(self) -> int:

@@ -14,6 +14,8 @@ from analysis.study.background_groups import described_questions
 from analysis.study.confidence.confidence_words import confidence_context
 from analysis.study.curve_choice import described, reported
 from analysis.study.findings import findings
+from analysis.study.marks.split_page import splits_context
+from analysis.study.marks.split_words import split_headline
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.primary import primary_findings
 from analysis.study.results import ItemResult, Results
@@ -30,6 +32,7 @@ def _overview(results: Results) -> Context:
         "primary": primary_findings(results),
         "departures": departures(results),
         "findings": findings(results, ranks),
+        "on_splits": split_headline(results),
         "ranks": ranks,
         "typical": typical.kappa,
         "has_others": bool(typical.items),
@@ -165,6 +168,7 @@ class Section:
 SECTIONS = {
     "overview": Section("Findings", _overview),
     "differences": Section("Differences", _differences),
+    "splits": Section("Splits", splits_context),
     "subgroups": Section("Subgroups", _subgroups),
     "curves": Section("Curves", _curves),
     "confidence": Section("Confidence", confidence_context),

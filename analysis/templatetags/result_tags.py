@@ -29,6 +29,16 @@ def estimate(found: Any, digits: int = 4) -> SafeString:
 
 
 @register.filter
+def rounded(value: float | None) -> str:
+    return "–" if value is None else _number(value, 2)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+@register.filter
 def band(found: Any) -> str:
     from analysis.agreement import coefficients
 
@@ -100,5 +110,21 @@ def curve_figure(context: template.Context, choice: Any, panel: Any) -> SafeStri
         '<figure class="plot"><img src="{}" alt="{}" width="{}" height="{}"></figure>',
         embedded(svg(*plot)),
         f"The share who see more than one along {choice.factor}, with the turning points",
+        *(round(inches * 100) for inches in (plot.width, plot.height)),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def marks_figure(context: template.Context, item: int) -> SafeString:
+    from analysis.study.marks.split_figures import marks_sketch
+    from generator.drawing import svg
+
+    results = context["results"]
+    plot = marks_sketch(results, item).plot()
+    breaks = ", above each method’s breaks" if results.marked.breaks else ""
+    return format_html(
+        '<img src="{}" alt="{}" width="{}" height="{}">',
+        embedded(svg(*plot)),
+        f"The marks of {results.who} over the chart of {results.items[item].name}{breaks}",
         *(round(inches * 100) for inches in (plot.width, plot.height)),
     )

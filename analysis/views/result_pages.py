@@ -12,6 +12,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from analysis.study import quality
+from analysis.study.marks.marked_study import asks_splits
+from analysis.study.marks.split_page import item_marks
 from analysis.study.offered import OF_ONE_COLUMN, Offer
 from analysis.study.result_options import Options
 from analysis.study.results import Results
@@ -144,6 +146,8 @@ def item_parts(shared: Context, position: int, positions: Sequence[int]) -> Cont
         "previous": max((each for each in positions if each < position), default=None),
         "next": min((each for each in positions if each > position), default=None),
     }
+    if asks_splits(results.dataset):
+        context["marks"] = item_marks(results, results.index_of(position))
     body = render_to_string("analysis/_item.html", row | shared | context)
     return {"title": title, "body": body}
 

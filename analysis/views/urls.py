@@ -6,6 +6,7 @@ from analysis.views import (
     clusters,
     curves_page,
     downloads,
+    marks_download,
     method_page,
     plan_page,
     pooled,
@@ -36,6 +37,7 @@ STUDY_PAGES: list[Route] = [
     ("<slug:table>.tex", downloads.latex_view, "latex"),
     ("report.zip", downloads.report_view, "report"),
     ("figures/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
+    ("items/<int:position>/marks/figure.<slug:format>", marks_download.marks_view, "marks_figure"),
     ("items/<int:position>/<slug:figure>.<slug:format>", downloads.figure_view, "figure"),
 ]
 
@@ -57,6 +59,7 @@ POOLED_VIEWS: dict[object, pooled.View] = {
     downloads.table_view: pooled.table_view,
     downloads.latex_view: pooled.latex_view,
     curves_page.curves_figure_view: curves_page.pooled_figure_view,
+    marks_download.marks_view: marks_download.pooled_marks_view,
     downloads.figure_view: pooled.figure_view,
 }
 PAGES += [

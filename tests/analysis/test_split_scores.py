@@ -86,7 +86,9 @@ def test_partners_are_each_others_nearest():
         pairings = [[(breaks, each) for each in marks], list(permutations(marks, 2))]
         for found, pairs in zip(closeness(marks, breaks), pairings, strict=True):
             apart = [each for pair in pairs for each in partners(*pair)]
-            extra, missed = np.mean([[*map(len, pair)] for pair in pairs], 0) - len(apart) / len(pairs)
+            extra, missed = np.mean([[*map(len, pair)] for pair in pairs], 0) - len(apart) / len(
+                pairs
+            )
             expected = np.mean(apart) / 10, missed, extra
             assert (found.distance, found.missed, found.extra) == pytest.approx(expected)
 
@@ -130,7 +132,9 @@ def test_showing_samples_again_narrows_nothing_and_respondents_widen():
     breaks = [[[4.5]]] * 30
 
     def limits(*given, **options):
-        return np.array([(each.rand.low, each.rand.high) for each in study(*given, **options).closeness])
+        return np.array(
+            [(each.rand.low, each.rand.high) for each in study(*given, **options).closeness]
+        )
 
     both = limits(marks, breaks)
     assert limits(marks * 2, breaks * 2, [*range(30)] * 2) == pytest.approx(both)

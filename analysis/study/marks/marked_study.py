@@ -11,8 +11,13 @@ from analysis.splits.divisions import Marks
 from analysis.splits.item_scores import ItemScores
 from analysis.splits.standing import MarkedItem, Standing
 from analysis.study.dataset import Dataset
+from analysis.study.item_kinds import COLUMN
 
 SPLITS = "splits"
+
+
+def asks_splits(dataset: Dataset) -> bool:
+    return SPLITS in dataset.others and dataset.kind == COLUMN
 
 
 def counted_marks(dataset: Dataset, people: Bools) -> Ints:

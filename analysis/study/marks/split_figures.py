@@ -6,10 +6,8 @@ from itertools import chain
 import numpy as np
 
 from analysis.splits.divisions import Marks
-from analysis.study.item_figures import ACCENT, LINE_HEIGHT, PALE, RULE
+from analysis.study.item_figures import ACCENT, LINE_HEIGHT, RULE
 from analysis.study.results import Results
-from generator.charts import stored_chart
-from generator.charts.layout import Dots, Layout
 from generator.colours import INK
 from generator.errors import counted
 from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
@@ -41,7 +39,9 @@ def marks_sketch(results: Results, at: int) -> Sketch:
         end = top - max(SHORTEST, CHART_HEIGHT * counts[cell] / full)
         sketch.line(Pen(ACCENT), [(low, top), (high, top), (high, end), (low, end)])
     for number, line in enumerate(reversed(lines)):
-        sketch.texts.append(PlacedText(line, RIGHT, top + 7 + number * LINE_HEIGHT, "right", colour=ACCENT))
+        sketch.texts.append(
+            PlacedText(line, RIGHT, top + 7 + number * LINE_HEIGHT, "right", colour=ACCENT)
+        )
     sketch.x_axis(x, floor, ticks := ticks_between(x.low, x.high, 5), labelled=not breaks)
     if breaks:
         sketch.x_axis(x, AXIS_HEIGHT, ticks)

@@ -4,7 +4,6 @@ from itertools import groupby
 from typing import Any
 
 from analysis.splits.standing import AMONG_PEOPLE
-from analysis.study.marks.marked_study import SPLITS
 from analysis.study.marks.split_ranking import (
     split_differences,
     split_levels,
@@ -43,7 +42,7 @@ def splits_context(results: Results) -> dict[str, Any]:
 def item_marks(results: Results, at: int) -> dict[str, Any]:
     """Returns the figures of one item, with the methods closest to people first."""
     row = {"item": results.items[at], "at": at, "answers": 0}
-    if SPLITS not in results.dataset.others or not (marked := results.marked.scored(at)):
+    if not (marked := results.marked.scored(at)):
         return row
     *own, people = marked.closeness
     methods = list(zip(map(results.labels.get, results.marked.breaks), own, strict=True))

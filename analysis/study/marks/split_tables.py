@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from analysis.agreement.resampling import Estimate
 from analysis.splits.standing import AMONG_PEOPLE, Closeness, Standing
 from analysis.study.agreement_rows import PEOPLE
+from analysis.study.marks.marked_study import asks_splits
 from analysis.study.marks.split_ranking import (
     ONLY_A_COUNT,
     split_differences,
@@ -92,13 +93,17 @@ def breaks_table(results: Results) -> Rows:
     yield ["item", "method", "position", "groups"]
     for at, item in enumerate(results.items):
         for key, breaks in results.marked.breaks.items():
-            yield from ([item.name, key, each, len(breaks[at]) + 1] for each in [*breaks[at]] or [None])
+            places: Sequence[float | None] = breaks[at] or [None]
+            yield from ([item.name, key, each, len(breaks[at]) + 1] for each in places)
 
 
 def rand_cells(results: Results) -> dict[str, list[float | None]]:
-    """Returns the cells under RAND of each method with breaks, and of people."""
+    """Returns the cells under RAND of each method and of people, if the study asks for splits."""
+    if not asks_splits(results.dataset):
+        return {}
     found = zip([*results.marked.breaks, PEOPLE], results.marked.standing.closeness, strict=True)
-    return {key: _limited(each.rand) for key, each in found}
+    blank: dict[str, list[float | None]] = {key: [None] * len(RAND) for key in results.ks}
+    return blank | {key: _limited(each.rand) for key, each in found}
 
 
 SPLIT_TABLES = {

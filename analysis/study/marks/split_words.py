@@ -6,7 +6,7 @@ from analysis.agreement.resampling import Estimate
 from analysis.splits.item_scores import MOST_DIFFERENT, PANEL
 from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.findings import brief, items_and_samples, joined, respondents_of
-from analysis.study.marks.marked_study import SPLITS
+from analysis.study.marks.marked_study import asks_splits
 from analysis.study.marks.split_ranking import (
     SplitRank,
     split_difference,
@@ -19,7 +19,7 @@ from generator.errors import counted
 
 def split_headline(results: Results) -> list[str]:
     """Returns the sentence for Findings, if the study has answers about splits."""
-    if SPLITS not in results.dataset.others or not results.marked.standing.items:
+    if not asks_splits(results.dataset) or not results.marked.standing.items:
         return []
     headline, *_ = split_findings(results)
     people = results.marked.standing.closeness[AMONG_PEOPLE].rand
@@ -71,7 +71,9 @@ def _best(results: Results, winners: list[SplitRank], ranks: list[SplitRank]) ->
         claim = "score highest against" if close else "are closest to"
     else:
         claim = "agree with"
-    aside = "In-sample methods aside, the" if results.in_sample & {*results.marked.breaks} else "The"
+    aside = (
+        "In-sample methods aside, the" if results.in_sample & {*results.marked.breaks} else "The"
+    )
     yield (
         f"{aside} breaks of {names} {claim} the marks of {results.who}, "
         f"with {_brief(best.closeness.rand)}."
@@ -90,8 +92,8 @@ def _beside_a_person(results: Results, best: SplitRank) -> Iterator[str]:
         yield f"The data cannot tell {best.label} from the {results.typical}."
     if best.closeness.distance is not None and people.distance is not None:
         yield (
-            f"Its breaks lie {best.closeness.distance:.1%} of the values’ range from the marks that "
-            f"they pair off with, and two respondents’ marks {people.distance:.1%} from each other."
+            f"Its breaks lie {best.closeness.distance:.1%} of the values’ range from the marks "
+            f"that they pair off with, and two respondents’ marks {people.distance:.1%} apart."
         )
 
 
@@ -109,7 +111,7 @@ def _panels(results: Results) -> Iterator[str]:
 
 
 def splits_in_paragraph(results: Results) -> Iterator[str]:
-    if SPLITS not in results.dataset.others:
+    if not asks_splits(results.dataset):
         return
     yield (
         "Marks between groups, like a method’s breaks, divided an item’s values, with a value at a "

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from analysis.study.item_kinds import COLUMN, folder_of
+from analysis.study.marks.split_codes import SPLIT_COLUMNS, SPLIT_FILES
 from analysis.study.result_tables import parameter_columns
 from analysis.study.results import Results
 from analysis.study.stored.exports import TABLES
@@ -145,6 +146,7 @@ COLUMNS = {
     "wave": "The name of the import that the respondent came in",
     "pages_saved": "How many pages the respondent sent",
     "item_kind": "The items that the table is on: `column` for one-column charts, or `scatter`",
+    **SPLIT_COLUMNS,
     "also_counted": "Who is counted beside the usual respondents: `unfinished`, `excluded` or both",
 }
 PARAMETER = (
@@ -166,6 +168,7 @@ def codebook(results: Results, headers: Mapping[str, list[str]]) -> str:
         SCATTER_FOLDER if folder_of(results.options.kind) else FILES,
         *[BOTH_KINDS] * (results.options.kind == COLUMN),
         *[PREREGISTRATION] * bool(results.dataset.preregistered),
+        *[SPLIT_FILES] * ("split_ranking" in headers),
         *["## Methods\n"] * bool(results.ks),
     ]
     for key, label in results.labels.items():

@@ -23,6 +23,8 @@ from analysis.study.figures import FIGURES
 from analysis.study.item_figures import item_sheet
 from analysis.study.item_kinds import KINDS, SCATTER, folder_of
 from analysis.study.latex import LATEX_TABLES
+from analysis.study.marks.marked_study import asks_splits
+from analysis.study.marks.split_figures import marks_sketch
 from analysis.study.method_runs import SEEDS
 from analysis.study.offered import Offer
 from analysis.study.report.codebook import codebook
@@ -99,6 +101,8 @@ def _files(study: Study, options: Options, progress: Progress) -> Files:
     yield "study.toml", withheld.study_file()
     yield "methods.txt", "\n\n".join(paragraphs) + "\n"
     yield "recompute.py", Path(__file__).with_name("recompute.py").read_bytes()
+    if asks_splits(by_kind[0].dataset):
+        yield "recompute_splits.py", Path(__file__).with_name("recompute_splits.py").read_bytes()
     shown = {"title": withheld.hidden(study.title), "paragraphs": paragraphs, "pictures": pictures}
     yield "report.html", _html(by_kind, shown, progress)
 
@@ -159,6 +163,10 @@ def _figures(results: Results, progress: Progress) -> Files:
                 f"figures/{choice.file_name}.{format}",
                 render(*curves_plot(results, choice), format),
             )
+    if asks_splits(results.dataset):
+        marked_items = enumerate(watched(results.items, "Drawing the marks", progress))
+        pages = ((item.name, marks_sketch(results, at)) for at, item in marked_items)
+        yield "figures/splits.pdf", booklet(pages)
     if not results.dataset.methods:
         return
     sheet = scatter_sheet if results.dataset.kind == SCATTER else item_sheet

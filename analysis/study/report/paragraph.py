@@ -9,6 +9,7 @@ from analysis.study.curve_choice import reported
 from analysis.study.dataset import COLLECTED
 from analysis.study.findings import threshold_caveat
 from analysis.study.item_kinds import KINDS, SCATTER
+from analysis.study.marks.split_words import splits_in_paragraph
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
 from analysis.study.report.scatter_paragraph import cited, on_table_methods
@@ -172,6 +173,7 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
             "were also scored against those majorities of the others."
         )
     yield from _uncertainty(results)
+    yield from splits_in_paragraph(results)
     yield from confidence_method(results)
     yield from background_method(results.dataset)
     if turning := dict.fromkeys(choice.factor for choice in reported(results)):

@@ -3,12 +3,14 @@
     pip install numpy statsmodels krippendorff
     python recompute.py
 
-It prints them as CSV, and exits with 1 if any differs from the table.
+It prints them as CSV, and exits with 1 if any differs from the table. If the study asks for
+splits, it runs recompute_splits.py too, which needs scikit-learn.
 """
 
 import csv
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -170,6 +172,8 @@ def main() -> None:
     folders = [each for each in (HERE, HERE / "scatter") if each.is_dir()]
     same = min(map(recomputed, folders))
     print("All equal the table." if same else "Some differ from the table.", file=sys.stderr)
+    if (splits := HERE / "recompute_splits.py").exists():
+        same &= not subprocess.call([sys.executable, splits], stdout=subprocess.DEVNULL)
     sys.exit(not same)
 
 

@@ -112,12 +112,14 @@ def main() -> None:
     for item, rows in groupby(read("stimuli"), lambda row: row["item"]):
         if len(marks.get(item, ())) > 1:
             values = [float(row["value"]) for row in rows]
-            for who, means in on_item(values, marks[item], breaks[item], ceil(CHECKED / len(marks))):
+            for who, means in on_item(
+                values, marks[item], breaks[item], ceil(CHECKED / len(marks))
+            ):
                 by_item[who].append(means)
     output, same = csv.writer(sys.stdout, lineterminator="\n"), True
     output.writerow(["method", *COLUMNS])
     for row in read("split_ranking"):
-        rand, paired, apart, *alone = np.mean(by_item[row["method"]] or [[np.nan] * 5], axis=0)
+        rand, paired, apart, *alone = np.mean(by_item[row["method"]] or [(np.nan,) * 5], axis=0)
         found = [rand, apart / paired if paired > 0 else np.nan, *alone]
         reported = [float(row[title] or "nan") for title in COLUMNS]
         same &= np.allclose(found, reported, rtol=0, atol=1e-9, equal_nan=True)
