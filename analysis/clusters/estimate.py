@@ -17,7 +17,7 @@ from analysis.clusters.dimension import (
     level_of,
     visible_rank,
 )
-from analysis.clusters.evidence import Evidence, Track, untracked
+from analysis.clusters.evidence import STRENGTH, Evidence, Track, untracked
 from analysis.clusters.partitions import Partition, by_hdbscan, by_map, by_shapes
 from analysis.clusters.points import SCALINGS, checked_table, prepare
 from analysis.clusters.rules import gap_rule, regression_rule
@@ -25,7 +25,6 @@ from generator.errors import InputError
 
 USUAL_MAX_K = 36
 HIGHEST_MAX_K = 64
-STRENGTH = 0.8
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ REFERENCES = 19
 TEST_ROWS = 1000
 PAIR_ROWS = 2000
 SPLITS = 5
+STRENGTH = 0.8
 
 Track = Callable[[Sequence[int], str], Iterable[int]]
 """Wraps the steps of a stage, given with its name, as `rich.progress.track` does."""
@@ -89,15 +90,19 @@ class Evidence:
 
     @cached_property
     def strengths(self) -> Floats:
-        """Tibshirani and Walther's (2005) prediction strength, averaged over random halvings."""
-        points, found = self.data.points[:PAIR_ROWS], np.zeros((SPLITS, self.max_k))
-        found[:, 0] = 1
-        if ks := range(2, min(self.max_k, len(points) // 4) + 1):
-            for split in self.track(range(SPLITS), "Prediction strength"):
+        """Tibshirani and Walther's (2005) prediction strength, averaged over random halvings.
+
+        A k gets no more halvings once its mean over all of them can no longer reach STRENGTH.
+        """
+        points, (sums, tries) = self.data.points[:PAIR_ROWS], np.zeros((2, self.max_k))
+        sums[0], ks = 1, list(range(2, min(self.max_k, len(points) // 4) + 1))
+        for split in self.track(range(SPLITS), "Prediction strength"):
+            if ks := [k for k in ks if sums[k - 1] + SPLITS - split >= STRENGTH * SPLITS]:
                 train, test = np.array_split(np.random.default_rng(split).permutation(points), 2)
                 for k, *maps in zip(ks, fit_maps(test, ks), fit_maps(train, ks), strict=True):
-                    found[split, k - 1] = _strength(*(nearest(test, each)[0] for each in maps))
-        return np.asarray(found.mean(axis=0))
+                    sums[k - 1] += _strength(*(nearest(test, each)[0] for each in maps))
+                    tries[k - 1] += 1
+        return np.asarray(sums / np.maximum(tries, 1))
 
 
 def _silhouette(distances: Floats, labels: Ints) -> float:

@@ -7,8 +7,8 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.clusters.curves import regression
-from analysis.clusters.estimate import STRENGTH, TABLE_METHODS, gather, row_labels
-from analysis.clusters.evidence import Evidence
+from analysis.clusters.estimate import TABLE_METHODS, gather, row_labels
+from analysis.clusters.evidence import STRENGTH, Evidence
 from analysis.clusters.rules import gap_rule
 from analysis.methods.reasons import Reason, by_k
 
