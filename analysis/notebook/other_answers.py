@@ -1,4 +1,4 @@
-"""The answers to other questions than the count, from their columns in a package's `responses`."""
+"""What a package holds on other questions than the count: their answers, and methods' breaks."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.agreement.ratings import NO_ANSWER
-from analysis.study.dataset import Answers
+from analysis.notebook.frames import unescaped
+from analysis.study.dataset import Answers, Dataset
 
 ONE_GROUP = "none"
 
@@ -30,6 +31,18 @@ def other_answers(
                 raise ValueError(f"an answer to {kind} names an unknown option")
             found[kind] = replace(counts, value=value)
     return found
+
+
+def with_own_breaks(dataset: Dataset, rows: Sequence[Mapping[str, str]]) -> Dataset:
+    """Adds from the table `breaks` those of the methods that cannot be run here."""
+    found: dict[str, dict[str, list[float]]] = {}
+    for row in rows:
+        if (key := unescaped(row["method"])) in dataset.own_methods:
+            own = found.setdefault(key, {}).setdefault(unescaped(row["item"]), [])
+            own += _marks_in(row["position"])
+    names = [unescaped(item.name) for item in dataset.items]
+    breaks = {key: [sorted(found[key][name]) for name in names] for key in found}
+    return replace(dataset, own_breaks=breaks)
 
 
 def _marks_in(cell: str) -> list[float]:

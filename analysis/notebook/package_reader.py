@@ -18,7 +18,7 @@ from analysis.arrays import Floats
 from analysis.methods.states import checked
 from analysis.notebook.early_package import LACKS, early_description, early_respondents
 from analysis.notebook.frames import read_frame, unescaped
-from analysis.notebook.other_answers import other_answers
+from analysis.notebook.other_answers import other_answers, with_own_breaks
 from analysis.notebook.package_background import NO_BACKGROUND, background_of
 from analysis.notebook.package_files import PackageFiles
 from analysis.notebook.source import Source
@@ -120,6 +120,7 @@ def _read(files: PackageFiles, kind: str) -> Source:
     check_has_kind(files.name, kinds := list(KINDS) if has_both else [dataset.kind], kind)
     options = replace(Options(**run["options"]), kind="")
     dataset = _with_methods(dataset, files.records("choices", folder), files.name, about)
+    dataset = with_own_breaks(dataset, files.records("breaks", folder))
     return Source(
         design["slug"],
         design["title"],

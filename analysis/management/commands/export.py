@@ -23,11 +23,11 @@ class Command(ResultsCommand):
         parser.add_argument("table", choices=TABLES)
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
         add_kind(parser)
-        parser.add_argument("--latex", action="store_true", help="for agreement and ranking")
+        parser.add_argument("--latex", action="store_true", help="for agreement and the rankings")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["latex"] and options["table"] not in {"agreement", "ranking"}:
-            raise InputError("Only the tables agreement and ranking come as LaTeX.")
+        if options["latex"] and options["table"] not in {"agreement", "ranking", "split_ranking"}:
+            raise InputError("Only the tables agreement, ranking and split_ranking come as LaTeX.")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would use its code page
         study, chosen = self.chosen(options)

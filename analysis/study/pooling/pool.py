@@ -17,6 +17,7 @@ from analysis.study.registries import label_on
 from generator.errors import InputError, counted, listed
 
 Shown = TypeVar("Shown", RatedItem, AttentionCheck)
+Given = TypeVar("Given", int, tuple[float, ...])
 Columns = TypeVar("Columns", Respondents, Answers)
 
 
@@ -53,7 +54,11 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
             tags[at] |= dict.fromkeys(item.tags)
 
     methods = [key for key in datasets[0].methods if all(key in each.methods for each in datasets)]
-    own = _own_methods(parts, items.places, len(tags))
+    own = _shared({name: each.own_methods for name, each in parts.items()}, items.places, len(tags))
+    breaks = {
+        name: {key: [*map(tuple, its)] for key, its in each.own_breaks.items() if key in own}
+        for name, each in parts.items()
+    }
     every = dict.fromkeys(key for each in datasets for key in [*each.methods, *each.own_methods])
     notes = [note for each in datasets for note in each.notes] + _redrawn(items.first)
     if lost := [key for key in every if key not in methods and key not in own]:
@@ -82,6 +87,7 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
         studies=studies,
         background=background,
         notes=list(dict.fromkeys(notes)),
+        own_breaks=_shared(breaks, items.places, len(tags)),
         questions={kind: own for each in datasets[::-1] for kind, own in each.questions.items()},
         others={kind: _joined(some) for kind, some in others.items()},
     )
@@ -174,14 +180,14 @@ def _check_no_answer_twice(dataset: Dataset) -> None:
         raise InputError(f"{' and '.join(both)} hold the same answers, which would count twice.")
 
 
-def _own_methods(
-    parts: Mapping[str, Dataset], places: Mapping[str, Ints], count: int
-) -> dict[str, Sequence[int]]:
-    """Returns those that have one pick, and no other, for every item."""
-    found: dict[str, set[tuple[int, int]]] = {}
-    for name, each in parts.items():
-        for key, ks in each.own_methods.items():
-            found.setdefault(key, set()).update(zip(places[name].tolist(), ks, strict=True))
+def _shared(
+    by_study: Mapping[str, Mapping[str, Sequence[Given]]], places: Mapping[str, Ints], count: int
+) -> dict[str, Sequence[Given]]:
+    """Returns the own methods that have one pick, and no other, for every item."""
+    found: dict[str, set[tuple[int, Given]]] = {}
+    for name, methods in by_study.items():
+        for key, picks in methods.items():
+            found.setdefault(key, set()).update(zip(places[name].tolist(), picks, strict=True))
     return {
         key: [k for _, k in sorted(picks)]
         for key, picks in found.items()
