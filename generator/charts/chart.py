@@ -18,6 +18,8 @@ from generator.histogram import MAX_MAGNITUDE, check_magnitude
 
 SIDE_MARGIN, HEADROOM = 0.03, 1.05
 SEEN_CELLS = 100
+# A picture whose tallest part has less than this share of a fixed y axis looks empty.
+LEAST_HEIGHT = 0.01
 
 Values = NDArray[np.float64]
 Span = tuple[float, float]
@@ -40,6 +42,14 @@ def _from_zero(ends: list[float]) -> list[float]:
 Range = Annotated[list[float], Field(min_length=2, max_length=2), AfterValidator(_usable)]
 # TOML has no null, so a grid that compares a fixed axis with a free one writes the latter as [].
 OR_EMPTY = BeforeValidator(lambda ends: None if ends == [] else ends)
+
+
+class OutOfRangeError(InputError):
+    """A fixed range does not hold all that is drawn, which reaches from `low` to `high`."""
+
+    def __init__(self, key: str, low: float, high: float) -> None:
+        super().__init__(f"would cut off what is drawn, which reaches from {low:g} to {high:g}")
+        self.key, self.low, self.high = key, low, high
 
 
 class Chart(BaseModel):
@@ -95,9 +105,11 @@ class ChartWithHeights(Chart):
         if not self.y_range:
             return 0, usual_top
         if tallest > self.y_range[1]:
+            raise OutOfRangeError("y_range", 0, tallest)
+        if tallest < LEAST_HEIGHT * self.y_range[1]:
             raise InputError(
-                f"its {self.noun} reaches {tallest:.6g}, and y_range would cut it off; "
-                "raise its high end"
+                f"its {self.noun} reaches only {tallest:.3g}, and would not show under "
+                f"{self.y_range[1]:g}; lower y_range, or give this chart an entry of its own"
             )
         return 0, self.y_range[1]
 
@@ -110,11 +122,8 @@ def with_margins(low: float, high: float) -> Span:
 def holding(values: Values, ends: list[float], key: str) -> Span:
     """Return a fixed range, unless it would hide values that the methods are given."""
     low, high = ends
-    if outside := int(((values < low) | (values > high)).sum()):
-        raise InputError(
-            f"{key} would hide {outside:,} of its values, which run from {values.min():.6g} "
-            f"to {values.max():.6g}; widen it"
-        )
+    if values.min() < low or values.max() > high:
+        raise OutOfRangeError(key, values.min(), values.max())
     if high - low < 1e-13 * abs(low):
         raise InputError(f"the ends of {key} lie too close together to be drawn; widen it")
     return low, high

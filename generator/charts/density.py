@@ -61,7 +61,9 @@ class DensityChart(ChartWithHeights):
         width = self._width(shares, span)
         reach = math.ceil(min(KERNEL_REACH * width, 1) * cells)
         kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / (width * cells)) ** 2)
-        sums = np.convolve(np.pad(weights, reach), kernel, "valid")[::FINER]
+        size = 1 << (cells + 2 * reach).bit_length()  # so long that the ends do not wrap round
+        smoothed = np.fft.irfft(np.fft.rfft(weights, size) * np.fft.rfft(kernel, size))
+        sums = smoothed[reach : reach + cells + 1 : FINER].clip(0)
         scale = len(values) * width * (high - low) * math.sqrt(math.tau)
         return np.linspace(low, high, SEGMENTS + 1), sums / scale
 

@@ -13,6 +13,8 @@ from generator.frame import BOTTOM, RIGHT, TOP, Frame
 
 # How many dots fit along the axis. The first at which the stacks fit under the top is taken.
 DOTS_ACROSS = (30, 35, 40, 45, 50, 60, 70, 80)
+# Under a y axis that is shared with far taller stacks, smaller dots would not show.
+SMALLEST = 28
 PLOT_HEIGHT = BOTTOM - TOP
 PLOT_WIDTH = RIGHT - Frame((0, 1), (0, 1), 0).left
 
@@ -55,7 +57,9 @@ class DotChart(ChartWithHeights):
         levels = np.concatenate([np.arange(count) for count in counts])
         frame = Frame(span, up, len(str(int(up[1]))), axes=self.axes)
         diameter = min(per_dot / up[1] * PLOT_HEIGHT, (RIGHT - frame.left) / stacks.across)
-        dots = Dots(stacks.centers.repeat(counts), (levels + 0.5) * per_dot, round(diameter))
+        dots = Dots(
+            stacks.centers.repeat(counts), (levels + 0.5) * per_dot, max(SMALLEST, round(diameter))
+        )
         return Layout(replace(frame, key=f"● = {per_dot}" * (per_dot > 1)), dots, top)
 
     def seen(self, values: Values) -> Seen:

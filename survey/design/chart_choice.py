@@ -1,14 +1,17 @@
 """An item's chart, from the keys of its entry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from reprlib import repr as brief
 
 from generator.charts import CHARTS, chart_keys, charts_for
-from generator.charts.chart import Chart
-from generator.errors import counted, listed
+from generator.charts.chart import Chart, OutOfRangeError
+from generator.errors import InputError, counted, listed
 from generator.families import FAMILIES, IN_THE_PLANE
 from survey.design.grids import Entry, settings_of
 from survey.design.problems import Problem, validate
+
+MOST_LISTED = 3
 
 
 def chosen_chart(keys: Entry, family: str, place: str, problems: list[Problem]) -> Chart | None:
@@ -28,6 +31,17 @@ def chosen_chart(keys: Entry, family: str, place: str, problems: list[Problem]) 
             problems.append(Problem(place, key, fix))
     own = {key: keys[key] for key in keys.keys() & settings_of(name)}
     return validate(offered[name], own, place, problems, ["grid"])
+
+
+def undrawable(place: str, errors: Mapping[str, InputError]) -> Iterator[Problem]:
+    """Yields an entry's few problems, given the error of each item by its name."""
+    cut = [each for each in errors.values() if isinstance(each, OutOfRangeError)]
+    for key in dict.fromkeys(each.key for each in cut):
+        ends = [end for each in cut if each.key == key for end in (each.low, each.high)]
+        yield Problem(place, key, f"{OutOfRangeError(key, min(ends), max(ends))}; widen it")
+    others = {str(error): name for name, error in errors.items() if error not in cut}
+    for message, name in islice(others.items(), MOST_LISTED):
+        yield Problem(place, "", f"in {name}, {message}" if len(others) > 1 else message)
 
 
 def _why_not(name: object, offered: Iterable[str], family: str) -> str:

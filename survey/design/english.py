@@ -24,9 +24,10 @@ def _for_charts(words: dict[str, str], names: set[str]) -> dict[str, str]:
     def renamed(text: str) -> str:
         return text.replace(USUAL.noun, noun).replace(USUAL.noun.capitalize(), noun.capitalize())
 
-    explained = " ".join(chart.explanation for name, chart in CHARTS.items() if name in names)
+    explained = "\n\n".join(chart.explanation for name, chart in CHARTS.items() if name in names)
+    explained += "\n\n" if len(names) > 1 else " "
     return {
-        key: explained.join(map(renamed, text.split(USUAL.explanation)))
+        key: explained.join(map(renamed, text.split(USUAL.explanation + " ")))
         for key, text in words.items()
     }
 

@@ -1,5 +1,6 @@
 """From a design, as a file or the builder holds it, to its settings and its items' values."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -12,7 +13,7 @@ from generator.errors import InputError
 from generator.families import FAMILIES, Family, OwnPoints, OwnValues, Values
 from generator.files.cells import name_key
 from survey.design import grids
-from survey.design.chart_choice import chosen_chart
+from survey.design.chart_choice import chosen_chart, undrawable
 from survey.design.conditions import Planned, divided
 from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
@@ -211,9 +212,12 @@ def _conflicts(content: Content, recipes: list[Recipe], known: list[Problem]) ->
 
 
 def _drawn(recipes: list[Recipe], problems: list[Problem]) -> Iterator[DrawnItem]:
+    failures: dict[str, dict[str, InputError]] = defaultdict(dict)
     for recipe in recipes:
         values = recipe.family.sample()
         try:
             yield DrawnItem(recipe, values, recipe.chart.layout(values))
         except InputError as error:
-            problems.append(Problem(recipe.place, "", str(error)))
+            failures[recipe.place][recipe.name] = error
+    for place, errors in failures.items():
+        problems += undrawable(place, errors)

@@ -21,6 +21,7 @@ from survey.researcher.merging_form import MergingForm
 from survey.researcher.schema_form import Schema, field_options, schemas_of
 
 ABOUT = ["tags", "role", "expected", "question", "source"]
+AXES = ["x_range", "y_range", "axes"]
 GRID_EXAMPLES = {
     "n": "100, 1000",
     "separation": "1, 2, 3, 4",
@@ -137,7 +138,10 @@ def _chart_schemas(columns: int) -> dict[str, Schema]:
     having = {key: [name for name in charts if key in charts[name]] for key in settings}
     choice = {"enum": list(charts), "default": next(iter(charts))}
     schemas: dict[str, Schema] = {"chart": choice} if len(charts) > 1 else {}
-    for key in sorted(settings, key=lambda key: len(having[key])):
+    for key in [
+        *(key for key in settings if key not in AXES),
+        *(key for key in AXES if key in settings),
+    ]:
         only = f"For {listed(having[key])}. " * (len(having[key]) < len(charts))
         schemas[key] = settings[key] | {"description": only + settings[key].get("description", "")}
     return schemas

@@ -118,11 +118,13 @@ def test_what_cannot_be_drawn_truly_is_refused(name):
     for values in [0, np.inf], [1, 1 + 2e-16]:
         with pytest.raises(InputError, match=r"beyond|too close"):
             CHARTS[name]().layout(np.array(values))
-    with pytest.raises(InputError, match="would hide 2 of its values, which run from -1 to 9"):
+    with pytest.raises(InputError, match="cut off what is drawn, which reaches from -1 to 9"):
         CHARTS[name](x_range=[0, 5]).layout(np.array([-1.0, 0, 5, 9]))
     if name != "strip":
-        with pytest.raises(InputError, match="y_range would cut it off"):
+        with pytest.raises(InputError, match="cut off what is drawn, which reaches from 0 to"):
             CHARTS[name](y_range=[0, 0.01]).layout(pair(30))
+        with pytest.raises(InputError, match="would not show"):
+            CHARTS[name](y_range=[0, 1e100]).layout(pair(30))
 
 
 @pytest.mark.parametrize("name", NAMES)

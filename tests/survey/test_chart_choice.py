@@ -80,7 +80,9 @@ def test_replicates_keep_their_seeds_when_charts_are_added():
         ({"chart": "density", "bandwith": 1}, "did you mean bandwidth?"),
         ({"chart": "density", "bandwidth": 0}, "bandwidth: should be greater than 0"),
         ({"x_range": [3, 1]}, "x_range: give the low end, and then a higher one"),
-        ({"x_range": [0, 99]}, "x_range would hide"),
+        ({"x_range": [0, 99]}, "x_range: would cut off"),
+        ({"x_range": [0, 9], "grid": {"outliers": [[-50], [70]]}}, "from -50 to 70; widen it"),
+        ({"y_range": [0, 90], "grid": {"chart": FOUR}}, "its density plot reaches only"),
         ({"y_range": [5, 99]}, "y_range: start it at 0"),
         ({"axes": False}, "axes: should be 'both', 'x', 'y' or 'none'"),
         ({"grid": {"chart": FOUR, "bins": [1] * 999, "bandwidth": [1] * 999}}, "2,000 items"),
@@ -95,7 +97,7 @@ def test_a_mistake_is_named(keys, message):
 def test_only_items_of_one_chart_share_a_y_axis():
     grid = {"chart": FOUR, "n": [30, 3000]}
     entry = {"name": "p", "family": "pair", "separation": 6, "grid": grid}
-    content = {"title": "t", "items_per_page": 9, "items": [entry, PAIR | {"y_range": [0, 9000]}]}
+    content = {"title": "t", "items_per_page": 9, "items": [entry, PAIR | {"y_range": [0, 900]}]}
     content["items"][1]["name"] = "fixed"
     alone, shared = (
         [each.picture for each in make_items(check(own, "t"), {}, unwatched)]

@@ -61,7 +61,7 @@ def test_replicates_of_a_grid_have_points_of_their_own():
         ({"family": "points", "values": [[1, 2, 3]]}, "at most 2 items"),
         ({"family": "points", "values": [[1, 2]], "replicates": 2}, "has no noise"),
         ({"family": "points", "values": [[1, 2e200]]}, "go beyond"),
-        ({"family": "points", "values": [[1, 2]], "y_range": [-1, 1]}, "y_range would hide 1"),
+        ({"family": "points", "values": [[1, 2]], "y_range": [-1, 1]}, "y_range: would cut off"),
     ],
 )
 def test_a_mistake_names_its_fix(entry, cause):
