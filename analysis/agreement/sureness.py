@@ -61,4 +61,4 @@ def _fishers_z(sums: Floats) -> Floats:
     spreads = np.array([xx - x * x, yy - y * y])
     scale = np.sqrt(np.where(spreads > ROUNDING, spreads, 0).prod(axis=0))
     r = np.nan_to_num(ratio(xy - x * y, scale))
-    return np.arctanh(r.clip(-NEARLY_ONE, NEARLY_ONE))[:, None]
+    return np.asarray(np.arctanh(r.clip(-NEARLY_ONE, NEARLY_ONE))[:, None])

@@ -34,7 +34,7 @@ def choice_groups(studies: Iterable[Sequence[int]], options: int) -> list[list[i
     given: set[int] = set()
     rest: set[int] = set()
     for answers in studies:
-        counts = Counter((each,) for each in answers)
+        counts = Counter[Combination]((each,) for each in answers)
         given |= set(answers)
         rest |= set(answers) - {option for (option,) in _common(counts)}
     alone = sorted(given - rest)

@@ -26,7 +26,7 @@ def questions_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     editor = Editor(request, study)
     asked = Asking(ask=editor.content.get("ask", Asking().ask)).ask
     kinds = {key: kind for key, kind in KINDS.items() if kind.is_about_items}
-    schemas, groups = dict.fromkeys(kinds, {"type": "boolean"}), {"About each item": kinds}
+    schemas, groups = {key: {"type": "boolean"} for key in kinds}, {"About each item": kinds}
     form = MergingForm(
         editor.sent, schemas, groups, dict.fromkeys(asked, True), lambda key: editor.frozen
     )

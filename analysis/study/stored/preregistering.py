@@ -139,6 +139,10 @@ def _facts(study: Study, dataset: Dataset, hidden: Callable[[str], str]) -> Fact
         for key, field in Settings.model_fields.items()
         if key not in NO_SETTINGS
     }
+    # Without their wording, which is among the words and may be corrected.
+    chosen["background"] = [
+        f"{each['name']} ({' / '.join(each['choices'])})" for each in chosen["background"]
+    ]
     rated = rated_items(study.items.all())
     return {
         "day": timezone.localdate().isoformat(),
