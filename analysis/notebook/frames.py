@@ -48,11 +48,11 @@ def read_frame(text: str) -> pd.DataFrame:
     """Returns the CSV of stimuli, responses or respondents as a frame."""
     frame = pd.read_csv(
         io.StringIO(text),
-        dtype=TYPES | {"value": "object", "y": "object"},
+        dtype=TYPES | {"value": "object", "y": "object", "level": "str"},
         keep_default_na=False,  # an item may be called NA
         na_values=[""],
     )
-    for title in frame.columns.intersection(["item", "wave", "study", "splits"]):
+    for title in frame.columns.intersection(["item", "wave", "study", "splits", "level"]):
         frame[title] = frame[title].replace(
             {each: unescaped(each) for each in frame[title].dropna().unique()}
         )

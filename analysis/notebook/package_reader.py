@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Floats
@@ -97,7 +98,8 @@ def _read(files: PackageFiles, kind: str) -> Source:
             *(
                 np.array(people[title].tolist(), dtype)
                 for title, dtype in zip(titles, types, strict=True)
-            )
+            ),
+            _levels(files, about),
         ),
         answers := _answers(about, responses, pd.Index(people["respondent"])),
         [AttentionCheck(**each) for each in about["checks"]],
@@ -106,6 +108,7 @@ def _read(files: PackageFiles, kind: str) -> Source:
         exclusion_rules=about["exclusion_rules"],
         answers_are_counts=about["answers_are_counts"],
         notes=notes,
+        between=about.get("between", ""),
         background=background_of(
             about.get("background", []), tables["background"], people["respondent"].tolist()
         ),
@@ -130,6 +133,12 @@ def _read(files: PackageFiles, kind: str) -> Source:
         caveats=caveats,
         kinds=kinds,
     )
+
+
+def _levels(files: PackageFiles, about: Description) -> NDArray[np.str_]:
+    """Returns them as they are written, since a data frame would take them for numbers."""
+    rows = files.records("respondents") if "between" in about else []
+    return np.array([unescaped(row["level"]) for row in rows], str)
 
 
 def _items(files: PackageFiles, about: Description, stimuli: pd.DataFrame) -> list[RatedItem]:

@@ -84,12 +84,12 @@ def _described(results: Results, found: PanelCurves) -> dict[str, Any]:
             without.setdefault(point.reason, []).append(label)
             continue
         is_opposite = found.people.turning.rises not in {None, curve.turning.rises}
-        rows.append((label, _texts(point, ""), _texts(curve.distance, "+"), is_opposite))
-    people = _texts(found.people.turning.point, "")
+        rows.append((label, texts_of(point, ""), texts_of(curve.distance, "+"), is_opposite))
+    people = texts_of(found.people.turning.point, "")
     return {"found": found, "people": people, "rows": rows, "without": without.items()}
 
 
-def _texts(estimate: Estimate, sign: str) -> tuple[str, str]:
+def texts_of(estimate: Estimate, sign: str) -> tuple[str, str]:
     """Returns the value, and its interval or what is missing."""
     value, low, high = estimate.value, estimate.low, estimate.high
     if value is None:

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from analysis.psychometric.axis import FactorAxis
 from analysis.study.curve_choice import CurveChoice
 from analysis.study.curve_panels import WHOLE
 from analysis.study.figures import with_note
@@ -52,11 +53,10 @@ def curves_plot(results: Results, choice: CurveChoice, only: PanelCurves | None 
 def _draw_panel(axes: Axes, found: PanelCurves, methods: Sequence[str]) -> None:
     axis, people = found.axis, found.people
     # Levels are drawn at their places, which spares a logarithmic axis its formulas for labels.
-    axes.axhline(0.5, color=RULE, linewidth=1, zorder=0)
     fine = np.linspace(0, 1, 200)
     axes.plot(fine, people.turning.heights(fine), color=INK, linewidth=1.8, zorder=4)
     axes.plot(axis.places, people.shares, "o", color=INK, markersize=5.5, zorder=5, gid="people")
-    _draw_point(axes, found, people, 0, INK, "o")
+    draw_point(axes, axis, people, 0, INK, "o")
     for row, key in enumerate(methods, 1):
         colour, shape = COLOURS[(row - 1) % len(COLOURS)], SHAPES[(row - 1) % len(SHAPES)]
         axes.plot(
@@ -67,7 +67,15 @@ def _draw_panel(axes: Axes, found: PanelCurves, methods: Sequence[str]) -> None:
             linewidth=1,
             gid=f"method-{row}",
         )
-        _draw_point(axes, found, found.methods[key], row, colour, shape)
+        draw_point(axes, axis, found.methods[key], row, colour, shape)
+    mark_axes(axes, axis, found.panel.factor, len(methods))
+    if found.panel.name != WHOLE:
+        axes.set_title(textwrap.shorten(found.panel.name.replace("=", " = "), 34), size=10)
+
+
+def mark_axes(axes: Axes, axis: FactorAxis, factor: str, last_row: int) -> None:
+    """Draws the ticks and labels, and leaves room for the rows of turning points."""
+    axes.axhline(0.5, color=RULE, linewidth=1, zorder=0)
     ticks = [0]
     for at, place in enumerate(axis.places):
         if place - axis.places[ticks[-1]] >= 1 / (MOST_TICKS + 1):
@@ -76,18 +84,16 @@ def _draw_panel(axes: Axes, found: PanelCurves, methods: Sequence[str]) -> None:
     axes.set_xticks(axis.places[ticks], texts)
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0", "", "½", "", "1"])
     axes.spines["left"].set_bounds(0, 1)
-    axes.set(xlim=(-0.04, 1.04), ylim=(-0.15 - BAR_GAP * len(methods), 1.04))
-    axes.set_xlabel(found.panel.factor + " (log scale)" * axis.is_logarithmic)
-    if found.panel.name != WHOLE:
-        axes.set_title(textwrap.shorten(found.panel.name.replace("=", " = "), 34), size=10)
+    axes.set(xlim=(-0.04, 1.04), ylim=(-0.15 - BAR_GAP * last_row, 1.04))
+    axes.set_xlabel(factor + " (log scale)" * axis.is_logarithmic)
 
 
-def _draw_point(
-    axes: Axes, found: PanelCurves, curve: ShareCurve, row: int, colour: str, shape: str
+def draw_point(
+    axes: Axes, axis: FactorAxis, curve: ShareCurve, row: int, colour: str, shape: str
 ) -> None:
     """Draws a turning point and its interval, below the curves. An open end leaves the axes."""
     point, height = curve.turning.point, -0.1 - BAR_GAP * row
     levels = np.array([point.value, point.low, point.high], np.float64)
-    middle, *ends = found.axis.place_of(levels).clip(-1, 2)
+    middle, *ends = axis.place_of(levels).clip(-1, 2)
     axes.plot(ends, [height, height], color=colour, linewidth=1.4)
     axes.plot(middle, height, shape, color=colour, markersize=4.5)

@@ -40,17 +40,20 @@ def turning_points_table(results: Results) -> Iterator[Sequence[object]]:
         scale = "log" if found.axis.is_logarithmic else "linear"
         for who, curve in {PEOPLE: found.people, **found.methods}.items():
             point, rises = curve.turning.point, curve.turning.rises
-            is_open = point.low == -math.inf or point.high == math.inf
             yield [
-                *(found.panel.factor, who, *_limited(point), found.panel.name),
-                *_limited(curve.distance),
+                *(found.panel.factor, who, *limited(point), found.panel.name),
+                *limited(curve.distance),
                 *(None if rises is None else "rising" if rises else "falling", scale),
-                *(OPEN if is_open else point.reason, " ".join(found.notes)),
+                *(why_blank(point), " ".join(found.notes)),
                 *(who in results.in_sample, results.dataset.simulated),
             ]
 
 
-def _limited(estimate: Estimate) -> list[float | None]:
+def why_blank(estimate: Estimate) -> str:
+    return OPEN if estimate.low == -math.inf or estimate.high == math.inf else estimate.reason
+
+
+def limited(estimate: Estimate) -> list[float | None]:
     return [_finite(each) for each in (estimate.value, estimate.low, estimate.high)]
 
 

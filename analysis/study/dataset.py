@@ -16,6 +16,7 @@ from analysis.study.item_kinds import COLUMN, SCATTER
 from analysis.study.preregistration.record import Preregistered
 from analysis.study.result_options import Options
 from generator.depiction import Depiction
+from generator.samples import ordered, sample_digest
 from survey.counting import who_counts
 
 COLLECTED, IMPORTED = "collected", "imported"
@@ -53,12 +54,12 @@ class RatedItem:
     @cached_property
     def sample_digest(self) -> str:
         """Returns a text that is the same for all items with the same values in any order."""
-        return hashlib.sha256(b"points" * self.is_scatter + self.ordered.tobytes()).hexdigest()
+        return sample_digest(self.values)
 
     @property
     def ordered(self) -> Floats:
         """Returns the values in ascending order, or the points by y and then by x."""
-        return self.values[np.lexsort(self.values.T)] if self.is_scatter else np.sort(self.values)
+        return ordered(self.values)
 
     @property
     def pick_key(self) -> str:
@@ -85,6 +86,8 @@ class Respondents:
     label: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))
     wave: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))
     """The name of each one's import, if any. These two are empty for people who are not stored."""
+    level: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))
+    """Each one's level of the dataset's `between`. Without that factor, it may be empty."""
 
     def counted(self, options: Options) -> Bools:
         kept = np.ones(len(self.finished), bool)

@@ -184,6 +184,12 @@ def _dropout(results: Results) -> Plot | None:
     return Plot(draw, 4.4, 3.1)
 
 
+def _levels(results: Results) -> Plot | None:
+    from analysis.study.level_figure import levels_plot  # which builds on this module
+
+    return levels_plot(results)
+
+
 @dataclass(frozen=True)
 class StudyFigure:
     description: str
@@ -200,5 +206,6 @@ FIGURES = {
         lambda results: (plot := confidence_plot(results)) and with_note(plot, results),
     ),
     "split_ranking": StudyFigure("Agreement on the splits, with 95% intervals", _split_forest),
+    "levels": StudyFigure("The share who see more than one, at each level", _levels),
     "dropout": StudyFigure("How many respondents sent each page", _dropout),
 }

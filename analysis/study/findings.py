@@ -13,7 +13,7 @@ from generator.errors import counted, listed
 
 def findings(results: Results, ranks: list[Rank]) -> list[str]:
     """Returns the sentences, the headline first."""
-    people = list(_among_people(results))
+    people = [*_among_people(results), *_pooled_levels(results)]
     if not ranks:
         return people
     if winners := [each for each in ranks if each.rank == 1]:
@@ -115,6 +115,14 @@ def _among_people(results: Results) -> Iterator[str]:
         items = items_and_samples(people.items, people.samples)
         yield f"Among the {who}, {brief(people.kappa)} on {items}{_in_words(people.kappa)}."
     yield from people.notes
+
+
+def _pooled_levels(results: Results) -> Iterator[str]:
+    if (factor := results.dataset.between) in results.factors:
+        yield (
+            f"The factor {factor} was set between respondents. These figures are over all its "
+            "levels together, each item judged by those who saw it; Levels has them for each."
+        )
 
 
 def _in_words(kappa: Estimate) -> str:

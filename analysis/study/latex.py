@@ -5,9 +5,10 @@ from math import ceil
 
 from analysis.agreement.resampling import Estimate
 from analysis.splits.standing import AMONG_PEOPLE
-from analysis.study.agreement_rows import closest_first, label_of, pair_rows, rows_of
+from analysis.study.agreement_rows import PEOPLE, closest_first, label_of, pair_rows, rows_of
 from analysis.study.findings import items_and_samples, respondents_of, threshold_caveat
 from analysis.study.latex_text import as_latex
+from analysis.study.level_comparison import SHARE, compared_factors
 from analysis.study.marks.split_ranking import split_ranking
 from analysis.study.marks.split_words import basis_of
 from analysis.study.ranking import ranking
@@ -19,6 +20,7 @@ ESTIMATE = r"r@{\ }r@{\ }r"
 ESTIMATE_EMS = 11
 # Beyond so many lines, of about so many letters of a name, the type is set smaller.
 MOST_LINES, NAME_LETTERS = 36, 24
+MOST_PAIRED = 4  # more levels have too many differences for a page
 
 Row = tuple[str, Sequence[Estimate]]
 
@@ -61,6 +63,24 @@ def split_ranking_latex(results: Results) -> str:
     basis = _basis(results, basis_of(results), standing.missing)
     titles = ["Method", "Rand index"]
     return _float(results, "table", "splits", caption, titles, {"": [people, *rows]}, 2, basis)
+
+
+def levels_latex(results: Results) -> str:
+    groups: dict[str, list[Row]] = {}
+    for factor in compared_factors(results):
+        figures = {"": [(each.name, each.comparison.people.kappa) for each in factor.levels]}
+        for along, panels in factor.curves.items():
+            figures[along] = [(level, each.people.turning.point) for level, each in panels.items()]
+        for each in factor.differences if len(factor.levels) <= MOST_PAIRED else []:
+            if each.who == PEOPLE and each.measure != SHARE:
+                figures[each.along].append(
+                    (f"{each.first} − {each.second}", each.verdict.gap.alone)
+                )
+        for along, rows in figures.items():
+            measure = f"Turning point along {along}" if along else "Fleiss’ κ"
+            groups[as_latex(f"{measure}, by {factor.name}")] = [(a, [b]) for a, b in rows]
+    caption = f"The answers of {results.who} at each level."
+    return _float(results, "table*", "levels", caption, ["Level", "Estimate"], groups, digits=2)
 
 
 def _float(
@@ -124,11 +144,13 @@ def _cells(estimate: Estimate, digits: int) -> str:
         return r"\multicolumn{3}{c}{undefined}"
     if estimate.low is None:
         return f"${estimate.value:z.{digits}f}$ & &"
-    return f"${estimate.value:z.{digits}f}$ & $[{estimate.low:z.2f},$ & ${estimate.high:z.2f}]$"
+    limits = f"$[{estimate.low:z.2f},$ & ${estimate.high:z.2f}]$".replace("inf", r"\infty")
+    return f"${estimate.value:z.{digits}f}$ & {limits}"
 
 
 LATEX_TABLES: dict[str, Callable[[Results], str]] = {
     "agreement": agreement_latex,
     "ranking": ranking_latex,
+    "levels": levels_latex,
     "split_ranking": split_ranking_latex,
 }

@@ -10,6 +10,7 @@ from analysis.study.confidence.confidence_tables import confidence_table, correl
 from analysis.study.confidence.sure_answers import SURE, sureness_of
 from analysis.study.curve_tables import curves_table, turning_points_table
 from analysis.study.factors import Level
+from analysis.study.level_tables import level_differences_table, levels_table
 from analysis.study.marks.split_tables import RAND, SPLIT_TABLES, rand_cells
 from analysis.study.results import Results
 
@@ -206,6 +207,8 @@ RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {
     "confidence_correlation": correlation_table,
     "sure_ranking": lambda results: ranking_table(sureness_of(results).on_sure),
     **SPLIT_TABLES,
+    "levels": levels_table,
+    "level_differences": level_differences_table,
     "items": items_table,
     "choices": choices_table,
     "metrics": metrics_table,

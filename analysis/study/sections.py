@@ -14,6 +14,7 @@ from analysis.study.background_groups import described_questions
 from analysis.study.confidence.confidence_words import confidence_context
 from analysis.study.curve_choice import described, reported
 from analysis.study.findings import findings
+from analysis.study.level_page import levels_context
 from analysis.study.marks.split_page import splits_context
 from analysis.study.marks.split_words import split_headline
 from analysis.study.preregistration.departures import departures
@@ -172,6 +173,7 @@ SECTIONS = {
     "subgroups": Section("Subgroups", _subgroups),
     "curves": Section("Curves", _curves),
     "confidence": Section("Confidence", confidence_context),
+    "levels": Section("Levels", levels_context),
     "items": Section("Items", _items),
     "confusion": Section("Confusion", _confusion),
     "threshold": Section("SC+’s threshold", _threshold),

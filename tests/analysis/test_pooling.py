@@ -39,7 +39,7 @@ def whole(prefix="r"):
     ]
     blank, labels = np.full(PEOPLE, ""), np.array([f"{prefix}{at}" for at in range(PEOPLE)])
     people = Respondents(
-        blank == "", blank, np.full(PEOPLE, "collected"), np.ones(PEOPLE, int), labels, blank
+        blank == "", blank, np.full(PEOPLE, "collected"), np.ones(PEOPLE, int), labels, blank, blank
     )
     who, what = np.indices((PEOPLE, ITEMS)).reshape(2, -1)
     answers = Answers(who, what, noisy(PEOPLE, ITEMS).ravel(), who < 0)

@@ -36,7 +36,9 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
     datasets = list(parts.values())
     items = _Merged({name: each.items for name, each in parts.items()})
     checks = _Merged({name: each.checks for name, each in parts.items()})
-    respondents, people = _respondents(parts)
+    factors = {each.between for each in datasets} - {""}
+    between = min(factors) if len(factors) == 1 else ""
+    respondents, people = _respondents(parts, between)
     answers, names, studies = [], {}, {}
     others: dict[str, list[Answers]] = {}
     tags: list[dict[str, None]] = [{} for _ in items.first]
@@ -67,6 +69,8 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
     for kind in others:
         if len(asking := [name for name in parts if kind in parts[name].others]) < len(parts):
             notes.append(f"The answers to “{kind}” come from {listed(asking)} alone.")
+    if len(factors) > 1:
+        notes.append(f"Their factors between respondents differ: {listed(sorted(factors))}.")
     if any(each.preregistered for each in datasets):
         notes.append("A preregistration covers one study, so these results are exploratory.")
     background, unlike = joined_background(parts, people, len(respondents.label))
@@ -85,6 +89,7 @@ def pool(parts: Mapping[str, Dataset]) -> Pool:
         methods,
         datasets[0].answers_are_counts,
         studies=studies,
+        between=between,
         background=background,
         notes=list(dict.fromkeys(notes)),
         own_breaks=_shared(breaks, items.places, len(tags)),
@@ -154,7 +159,7 @@ def _joined(some: Sequence[Columns]) -> Columns:
     return type(some[0])(*columns)
 
 
-def _respondents(parts: Mapping[str, Dataset]) -> tuple[Respondents, dict[str, Ints]]:
+def _respondents(parts: Mapping[str, Dataset], between: str) -> tuple[Respondents, dict[str, Ints]]:
     """Returns everyone, and where each study's own are among them. One label is one person."""
     lists = []
     for name, each in parts.items():
@@ -162,7 +167,8 @@ def _respondents(parts: Mapping[str, Dataset]) -> tuple[Respondents, dict[str, I
         waves = each.respondents.wave.tolist()
         has_several = len(set(waves)) > 1
         named = [f"{name}: {wave}" if wave and has_several else "" for wave in waves]
-        lists.append(replace(each.respondents, wave=np.array(named, str)))
+        level = each.respondents.level if between and each.between else np.full(len(waves), "")
+        lists.append(replace(each.respondents, wave=np.array(named, str), level=level))
     everyone = _joined(lists)
     _, first, place = np.unique(everyone.label, return_index=True, return_inverse=True)
     places = np.split(place, np.cumsum([len(each.label) for each in lists]))

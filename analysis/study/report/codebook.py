@@ -47,6 +47,23 @@ PREREGISTRATION = """## Preregistration
   `methods.txt` and the report list every departure.
 """
 
+OF_LEVELS = {
+    "factor": "The factor between respondents, or `chart`",
+    "level": "The factor's level",
+    "measure": "`kappa` (among people, or of a method with the majority), `more_than_one` (the "
+    "share of an item's answers above 1, averaged over items) or `turning_point`",
+    "along": "The factor of a turning point",
+    "estimate": "The measure on this level's items",
+    "items": "This level's items that have an answer",
+    "starters": "How many were given this level, if the factor is between respondents",
+    "finishers": "How many of those finished, counted or not",
+    "a": "One level",
+    "b": "Another level",
+    "difference": "The measure at `a`, less that at `b`",
+    "simultaneous_low": "Its lower limit, in an interval for all pairs of levels at once, and for "
+    "a method, for all methods too",
+    "verdict": "`separated` where the simultaneous interval leaves out 0",
+}
 # A key with a table's name in front holds for that table alone.
 COLUMNS = {
     "subset": "`all`, `with_excluded`, `sure` (answers with a confidence of 3 or 4), or a "
@@ -113,6 +130,12 @@ COLUMNS = {
     "disagreement": "The share of pairs of them with different counts",
     "r": "Pearson's correlation of `disagreement` and `mean_confidence`, over items with 3 answers",
     "background.respondent": "A random label. The unfinished and the excluded are not listed",
+    **{
+        f"{table}.{title}": meaning
+        for table in ("levels", "level_differences")
+        for title, meaning in OF_LEVELS.items()
+    },
+    "respondents.level": "The level of the factor between respondents that this one met",
     "measure": "What is counted",
     "detail": "The page, check, group or reason",
     "count": "How many",

@@ -43,5 +43,6 @@ def description(results: Results, hidden: Callable[[str], str]) -> dict[str, Any
         "tuned_methods": list(dataset.tuned_methods),
         **({"background": background} if background else {}),
         "answers": len(dataset.answers.value),
+        **({"between": dataset.between} if dataset.between else {}),
         **({"questions": dataset.questions} if dataset.questions else {}),
     }

@@ -12,6 +12,7 @@ from analysis.study.item_kinds import KINDS, SCATTER
 from analysis.study.marks.split_words import splits_in_paragraph
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
+from analysis.study.report.level_paragraph import comparison_sentences, dealing_sentences
 from analysis.study.report.scatter_paragraph import cited, on_table_methods
 from analysis.study.report.stimuli_words import stimuli_sentences
 from analysis.study.results import Results
@@ -40,6 +41,7 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
     if kind := results.options.kind:
         yield f"The study had two kinds of items, analysed apart. This is on its {KINDS[kind]}."
     yield from stimuli_sentences(results.dataset)
+    yield from dealing_sentences(study, results)
     answers = ", ".join(f"“{label}”" for label in study.options)
     if not (results.dataset.respondents.source == COLLECTED).any():
         yield f"The possible answers were {answers}."
@@ -49,19 +51,26 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
         if study.items_per_respondent
         else "all"
     )
+    pool = "the items of both kinds" if kind else "them"
+    if study.between or study.each_sample_once:
+        pool = "the items left to them"
     skipping = "could" if study.allow_skip else "could not"
     yield (
         f"On modesurvey’s pages, each respondent saw {subset} of "
-        f"{'the items of both kinds' if kind else 'them'}, {study.items_per_page} to a "
+        f"{pool}, {study.items_per_page} to a "
         f"page, in {study.order} order, and answered “{shown(study.say('question'))}” with one "
         f"of {answers}; items {skipping} be skipped."
     )
+    decks = decks_of(study).values()
     extras = {
-        "practice items": max(len(deck.practice) for deck in decks_of(study).values()),
-        "attention checks": len(results.dataset.checks),
-        "repeated items": study.repeats,
+        "practice items": [len(deck.practice) for deck in decks],
+        "attention checks": [len(deck.checks) for deck in decks],
+        "repeated items": [study.repeats],
     }
-    if listed := ", ".join(f"{kind} ({count})" for kind, count in extras.items() if count):
+    ranges = {kind: sorted({min(own), max(own)}) for kind, own in extras.items() if any(own)}
+    if listed := ", ".join(
+        f"{kind} ({' to '.join(map(str, own))})" for kind, own in ranges.items()
+    ):
         yield f"They also met {listed}, which are not part of the agreement."
     if study.consent:
         yield "They gave consent before starting."
@@ -174,6 +183,7 @@ def _analysis(results: Results, versions: Mapping[str, str]) -> Iterator[str]:
         )
     yield from _uncertainty(results)
     yield from splits_in_paragraph(results)
+    yield from comparison_sentences(results)
     yield from confidence_method(results)
     yield from background_method(results.dataset)
     if turning := dict.fromkeys(choice.factor for choice in reported(results)):

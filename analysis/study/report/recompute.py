@@ -90,6 +90,30 @@ def is_in(item: dict[str, str], kind: str, wanted: str) -> bool:
     return level is None or level.removeprefix("'").removesuffix(".0") == wanted
 
 
+def levels_hold(folder: Path, subset: Any, answers_of: Any, options: int) -> bool:
+    """Returns whether the levels' figures and differences, turning points aside, are as stated."""
+
+    def at(level: str, row: dict[str, str]) -> Any:
+        ratings = subset(f"{row['factor']}={level}")
+        if row["who"] != "people":
+            return of_two(answers_of(row["who"]), majority(tally(ratings)), options)[0]
+        if row["measure"] == "kappa":
+            return coefficients(ratings, options)[0]
+        rated = ratings[:, ratings.any(0)]
+        return np.mean((rated > 1).sum(0) / (rated > 0).sum(0)) if rated.size else np.nan
+
+    levels, differences = (
+        [row for row in read(name, folder) if row["measure"] != "turning_point"]
+        for name in ("levels", "level_differences")
+    )
+    found = [at(row["level"], row) for row in levels]
+    found += [at(row["a"], row) - at(row["b"], row) for row in differences]
+    stated = [
+        float(row.get("estimate") or row.get("difference") or "nan") for row in levels + differences
+    ]
+    return bool(np.allclose(found, stated, rtol=0, atol=1e-9, equal_nan=True))
+
+
 def recomputed(folder: Path) -> bool:
     """Prints the estimates on the folder's items, and returns whether they equal its table's."""
     run = json.loads((folder / "run.json").read_text())
@@ -158,6 +182,8 @@ def recomputed(folder: Path) -> bool:
         same &= np.allclose(found, reported, rtol=0, atol=1e-9, equal_nan=True)
         names = (re.sub(r"^(?=[=+@-])", "'", name) for name in (row["subset"], a, b))
         output.writerow([*names, *("" if np.isnan(value) else value for value in found), *kind])
+    if (folder / "tables/levels.csv").exists():
+        same &= levels_hold(folder, subset, lambda method: picks(method, "answer"), scale)
     if (folder / "tables/confidence.csv").exists():
         counted = [not row["excluded"] or options["excluded"] for row in people.values()]
         r = correlation(everyone[np.array(counted, bool)], sureness[np.array(counted, bool)])

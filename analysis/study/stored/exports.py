@@ -28,6 +28,8 @@ TABLES = {
     "split_levels": "The same ranking for each chart, and each level between respondents",
     "split_items": "The index and distance on each item, for people and each method",
     "breaks": "Where each method splits each item",
+    "levels": "Agreement, turning points and the ranking at each chart or level",
+    "level_differences": "The differences in those figures between each two levels",
     "items": "Each item’s votes and majority, and the K of any method",
     "choices": "Each method’s pick and centres for each item",
     "metrics": "SC, NCD and NCDC for each item and K, with the dip test",

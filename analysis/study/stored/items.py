@@ -64,7 +64,7 @@ def method_keys(study: Study, kind: str = COLUMN) -> list[str]:
 def offer_of(study: Study, kind: str = "") -> Offer:
     kind = kind_of(study, kind)
     charts = of_kind(study.main_items, kind).order_by().values("chart").distinct()
-    has = {"levels": charts.count() > 1} | dict.fromkeys(study.kinds, True)
+    has = {"levels": study.between or charts.count() > 1} | dict.fromkeys(study.kinds, True)
     return Offer(
         method_keys(study, kind), study.answers_are_counts, [key for key in has if has[key]], kind
     )

@@ -70,6 +70,7 @@ def dataset_of(study: Study, position: int | None = None, kind: str = "") -> Dat
         [each.key for each in own if each.tuned],
         compared_methods(study, kind),
         are_counts,
+        between=study.between,
         notes=method_notes(study, kind),
         questions={each.kind: labels[each] for each in about_items},
         others={
@@ -96,7 +97,7 @@ def dataset_of(study: Study, position: int | None = None, kind: str = "") -> Dat
 def _respondents(study: Study) -> tuple[Ints, Respondents]:
     """Returns their keys in ascending order, and their statuses."""
     kinds = {"pk": int, "finished": bool, "excluded": str, "source": str, "pages_saved": int}
-    kinds |= {"label": str, "wave": str}
+    kinds |= {"label": str, "wave": str, "level": str}
     rows = list(with_waves(study).order_by("pk").values_list(*kinds))
     columns: dict[str, Any] = {
         name: np.array([row[at] for row in rows], kind)

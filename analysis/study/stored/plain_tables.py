@@ -98,7 +98,8 @@ class PlainTables:
         return csv_lines(background_rows(self.study))
 
     def respondents(self) -> Iterator[str]:
-        titles = ("finished", "source", "excluded", "wave", "pages_saved")
+        titles: tuple[str, ...] = ("finished", "source", "excluded", "wave", "pages_saved")
+        titles += ("level",) * bool(self.study.between)
         yield csv_cells("respondent", *titles) + "\n"
         yield from csv_lines(with_waves(self.study).order_by("label").values_list("label", *titles))
 
