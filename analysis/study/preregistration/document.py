@@ -124,7 +124,6 @@ def _design(frozen: Frozen) -> Iterator[str]:
         "repeated item": settings["repeats"],
     }
     if met := ", ".join(counted(count, kind) for kind, count in extras.items() if count):
-<<<<<<< Updated upstream
         yield f"{'The levels together have' if between else 'They also meet'} these, which are not analysed: {met}."
     if "confidence" in settings.get("ask", ()):
         yield "They also rate their confidence in each answer; the primary comparison ignores it."
@@ -133,10 +132,6 @@ def _design(frozen: Frozen) -> Iterator[str]:
             "A last page asks about the respondent, for exploratory subgroups: "
             f"{', '.join(background)}. Each question may be declined."
         )
-=======
-        who = "The levels together have" if between else "They also meet"
-        yield f"{who} these, which are not analysed: {met}."
->>>>>>> Stashed changes
     digests = "".join(each["values"] + each["picture"] for each in frozen["items"].values())
     yield f"The items’ values and pictures have the digest {sha256(digests)}."
 
