@@ -40,7 +40,7 @@ class Stacks:
 
 
 class DotChart(ChartWithHeights):
-    """Wilkinson’s stacks of dots, with several values to a dot where they would not fit."""
+    """Stacks of dots after Wilkinson, with several values to a dot where they would not fit."""
 
     name, noun = "dots", "dot plot"
     explanation = (

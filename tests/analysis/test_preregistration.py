@@ -280,3 +280,11 @@ def test_an_upload_cannot_stand_in_for_a_method_that_was_installed():
     results = results_of([[1, 2]] * 3, mine=[1, 2])
     frozen = {"methods": {"mine": {"label": "mine", "version": "mine-package 1.0"}}}
     assert has_other_picks(results, frozen, "mine")
+
+
+def test_the_document_names_the_chart(study, admin_client, register):
+    for number in 1, 2, 3:
+        change(admin_client, f"design/{number}/", chart="strip", bins="20", save="")
+    register()
+    document = Preregistration.objects.get().document
+    assert "3 strip plots to analyse" in document and "istogram" not in document

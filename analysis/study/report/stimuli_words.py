@@ -16,7 +16,7 @@ def stimuli_sentences(dataset: Dataset) -> Iterator[str]:
     drawn = f"values in {_range([item.bins for item in items])} bins" if are_plain else "values"
     yield (
         f"The stimuli were {len(items)} {noun_for(item.chart for item in items)}s of "
-        f"{len(set(dataset.samples))} samples "
+        f"{counted(len(set(dataset.samples)), 'sample')} "
         f"({', '.join(f'{count} {family}' for family, count in families.items())}), with "
         f"{_range([len(item.values) for item in items])} "
         f"{'points' if items[0].is_scatter else drawn}."
