@@ -15,7 +15,7 @@ from benchmarks.panels import Plan
 
 SAMPLES, PEOPLE, VALUES = 300, 200, 300
 # A method misses a boundary so often, adds a false one so often, and places them so exactly.
-METHODS = [(0.1, 0.1, 0.2), (0.3, 0.3, 0.6)]
+METHODS = [(0.1, 0.1, 0.2), (0.3, 0.3, 0.6), (0.1, 0.1, 0.2), (0.2, 0, 0.3), (0, 0.2, 0.3)]
 
 
 class Habits(NamedTuple):

@@ -1,9 +1,11 @@
 """How often the 95% intervals of the splits' figures hold the truth. Exits with 1 on a miss."""
 
 import sys
+from itertools import combinations, product
 
 import numpy as np
 
+from analysis.agreement.resampling import Estimate
 from analysis.arrays import Floats
 from analysis.splits.standing import AMONG_PEOPLE, Standing
 from benchmarks.harness import print_table
@@ -21,22 +23,31 @@ PLANS = [
     *(Plan(10, 30, 10), Plan(100, 10, 100), Plan(100, 30, 10), Plan(16, 40, 16, 4)),
 ]
 TITLES = ["Good method", "Poor method", "Among people", "Difference", "Lead over a person"]
+TOGETHER = ["All pairs at once", "All leads at once"]
 
 
-def figures(found: Standing) -> list[list[float | None]]:
-    """Return the value and the limits of each of TITLES."""
-    gaps = (found.difference(0, other).alone for other in (1, AMONG_PEOPLE))
-    estimates = [*(each.rand for each in found.closeness), *gaps]
-    return [[each.value, each.low, each.high] for each in estimates]
+def holds(estimate: Estimate, true: float) -> bool:
+    return estimate.low is not None and estimate.low <= true <= (estimate.high or 0)
+
+
+def hits(found: Standing, true: Floats) -> list[bool]:
+    """Return whether the intervals of each of TITLES, and of TOGETHER, hold the truth."""
+    methods = range(len(METHODS))
+    families = combinations(methods, 2), product(methods, [AMONG_PEOPLE])
+    return [
+        *(holds(found.closeness[at].rand, true[at]) for at in (0, 1, AMONG_PEOPLE)),
+        *(holds(found.difference(0, at).alone, true[0] - true[at]) for at in (1, AMONG_PEOPLE)),
+        *(
+            all(holds(found.difference(a, b).among_all, true[a] - true[b]) for a, b in pairs)
+            for pairs in families
+        ),
+    ]
 
 
 def coverage(population: Meetings, plan: Plan, trials: int = TRIALS) -> Floats:
-    """Return each figure's, over the studies that give it an interval."""
-    random, rand = np.random.default_rng(plan), population.truth()
-    true = np.r_[rand, rand[0] - rand[1:]]
+    random, true = np.random.default_rng(plan), population.truth()
     studies = (Standing(population.study(random, plan), len(METHODS), True) for _ in range(trials))
-    _, low, high = np.ma.masked_invalid(np.array([*map(figures, studies)], np.float64)).T
-    return np.asarray(((true >= low.T) & (true <= high.T)).mean(axis=0))
+    return np.asarray(np.mean([hits(each, true) for each in studies], axis=0))
 
 
 def main() -> None:
@@ -46,9 +57,10 @@ def main() -> None:
         label = f"{name}, {population.truth()[AMONG_PEOPLE]:.2f}"
         for plan in PLANS:
             shares = coverage(population, plan)
-            misses += int(np.sum((shares < LEAST) | (shares > MOST)))
+            misses += int(np.sum(shares < LEAST) + np.sum(shares[: len(TITLES)] > MOST))
             rows.append([label, *plan, *(f"{100 * each:.1f}" for each in shares)])
-    print_table(["Agreement", "Samples", "Raters", "Answers each", "Showings", *TITLES], rows)
+    design = ["Agreement", "Samples", "Raters", "Answers each", "Showings"]
+    print_table([*design, *TITLES, *TOGETHER], rows)
     sys.exit(f"{misses} figures miss their target." if misses else 0)
 
 

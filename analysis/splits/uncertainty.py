@@ -15,6 +15,7 @@ from analysis.arrays import Floats, Ints
 # On a kind of sample that the study missed, two indices may differ by so much. A split too many or
 # too few costs about that. With 1, simulated intervals at 20 samples covered 99% and more.
 UNSEEN_GAP = 0.5
+UNSEEN_RATERS = 3
 
 
 class AnswerLayout:
@@ -68,13 +69,14 @@ def _answers_in_a_score(columns: int) -> Floats:
 
 
 def careless_moves(values: Floats, jackknife: Jackknife) -> Floats:
-    """Return how far one more respondent, who agrees with no one, would move the mean indices.
+    """Return about how far three more respondents, who agree half as well, move the mean indices.
 
     A small panel often lacks the rare careless person, and then no variance shows them.
     """
     if jackknife.by_answer is None:
         return np.zeros_like(values)
-    return -values * _answers_in_a_score(len(values)) / (jackknife.ratings.raters + 1)
+    share = UNSEEN_RATERS / (jackknife.ratings.raters + UNSEEN_RATERS)
+    return -values / 2 * share * _answers_in_a_score(len(values))
 
 
 def rand_limits(values: Floats, jackknife: Jackknife, tail: float = TAIL) -> Floats:
@@ -87,7 +89,7 @@ def rand_limits(values: Floats, jackknife: Jackknife, tail: float = TAIL) -> Flo
 
 
 def gap_limits(value: float, careless: float, paired: Jackknife, tail: float) -> Floats:
-    """Return the limits of a difference, which one careless respondent moves by `careless`."""
+    """Return the limits of a difference, which those respondents move by `careless`."""
     low, high = skewed(np.array(value), paired, tail)
     reach = UNSEEN_GAP * unseen_share(paired, tail)
     ends = np.array([low, high, value - reach, value + reach, value + careless])

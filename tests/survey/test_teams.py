@@ -64,8 +64,9 @@ def test_every_url_refuses_all_but_members(study, client, account, import_table)
     assert list(Study.objects.values()) == before
 
     client.force_login(member)
-    # The study has no preregistration, and no plan to apply.
-    urls = [url for url in urls if not url.endswith(("preregister/1.txt", "plan/apply/"))]
+    # The study has no preregistration, no plan to apply, and no marks.
+    absent = "preregister/1.txt", "plan/apply/", "marks/figure.svg"
+    urls = [url for url in urls if not url.endswith(absent)]
     assert {client.get(url, follow=True).status_code for url in urls} == {200, 405}
 
 

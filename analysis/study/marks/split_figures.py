@@ -25,7 +25,7 @@ def marks_sketch(results: Results, at: int) -> Sketch:
     item, marks = results.items[at], results.marked.marks_on(at)
     layout = item.depiction.chart.layout(item.values)
     counts, edges = np.histogram([*chain(*marks)], CELLS, layout.frame.x_range)
-    lines = [*_key(results, marks, counts.max())]
+    lines = [*_key(results, marks, int(counts.max()))]
     breaks = results.marked.breaks
     floor = AXIS_HEIGHT + ROW_HEIGHT * (len(breaks) + 0.5 * bool(breaks))
     top = floor + CHART_HEIGHT
@@ -52,7 +52,7 @@ def marks_sketch(results: Results, at: int) -> Sketch:
 
 def _key(results: Results, marks: Sequence[Marks], most: int) -> Iterator[str]:
     who = counted(len(marks), "simulated " * results.dataset.simulated + "respondent")
-    yield f"Marks of {who}" + (f", up to {most:,} in a bar" if most else ": none")
+    yield who + (f": {counted(most, 'mark')} in the longest bar" if most else ": no marks")
     if note := results.options.note:
         yield note
 

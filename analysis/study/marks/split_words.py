@@ -92,8 +92,9 @@ def _beside_a_person(results: Results, best: SplitRank) -> Iterator[str]:
         yield f"The data cannot tell {best.label} from the {results.typical}."
     if best.closeness.distance is not None and people.distance is not None:
         yield (
-            f"Its breaks lie {best.closeness.distance:.1%} of the values’ range from the marks "
-            f"that they pair off with, and two respondents’ marks {people.distance:.1%} apart."
+            f"The breaks of {best.label} lie {best.closeness.distance:.1%} of the values’ range "
+            "from the marks that they pair off with, and two respondents’ marks "
+            f"{people.distance:.1%} apart."
         )
 
 
@@ -123,7 +124,7 @@ def splits_in_paragraph(results: Results) -> Iterator[str]:
         "their distance is a share of the values’ range, and those without a partner were counted "
         "apart."
     )
-    further = " and one careless respondent" * (results.interval == "both")
+    further = " and respondents" * (results.interval == "both")
     yield (
         f"The index’s intervals are from a jackknife over {results.interval_over}, widened for "
         f"unseen samples{further} where narrower."
