@@ -18,6 +18,7 @@ from survey.design.conditions import Planned, divided
 from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
+from survey.models import Study
 from survey.questions.registry import KINDS
 from survey.respondent.decks import Listed
 
@@ -75,6 +76,7 @@ def check(content: Content, name: str, problems: list[Problem] | None = None) ->
     recipes = _recipes(entries, problems) if len(entries) <= MAX_ITEMS else []
     problems += _doubled_names(recipes)
     problems += _conflicts(content, recipes, list(problems))
+    problems += _marks_for_categories(settings) if settings else []
     items = list(_drawn(recipes, problems))
     listed = [Listed(at, each.recipe.settings.role, "", None) for at, each in enumerate(items, 1)]
     # Only without other problems, since a faulty item would change the factors.
@@ -209,6 +211,18 @@ def _conflicts(content: Content, recipes: list[Recipe], known: list[Problem]) ->
         yield Problem("", "min_consistency", "needs repeated items; set repeats, or make it 0")
     if setting("min_seconds_per_item") and setting("record_seconds") is False:
         yield Problem("", "min_seconds_per_item", "needs record_seconds; set that, or make it 0")
+
+
+def _marks_for_categories(settings: Settings) -> Iterator[Problem]:
+    study = Study(
+        options=settings.labels, language=settings.language, answer_type=settings.answer_type
+    )
+    if "count" not in settings.ask and not study.answers_are_counts:
+        fix = (
+            "marks give a number of groups, and this study's options are not counts; "
+            'ask for the count too, or set answer_type to "counts"'
+        )
+        yield Problem("", "ask", fix)
 
 
 def _drawn(recipes: list[Recipe], problems: list[Problem]) -> Iterator[DrawnItem]:

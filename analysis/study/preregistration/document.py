@@ -81,7 +81,13 @@ def _question(frozen: Frozen) -> Iterator[str]:
 
 def _measure(frozen: Frozen, options: Sequence[str]) -> Iterator[str]:
     labels = ", ".join(f"“{label}”" for label in options)
-    yield f"Respondents answer “{frozen['words']['question']}” with one of {labels}."
+    asked = [kind.strip().lower() for kind in frozen["settings"].get("ask", ["count"])]
+    if "splits" in asked:
+        yield "Respondents mark on the picture where one group ends and the next begins."
+    if "count" in asked:
+        yield f"Respondents answer “{frozen['words']['question']}” with one of {labels}."
+    else:
+        yield f"Their answer is the number of groups that they mark, up to {len(options)}."
     groups = COUNTED[registered_kind(frozen)]
     yield f"A method’s number of {groups} counts as at most {len(options)}."
     if frozen["primary"][1:]:

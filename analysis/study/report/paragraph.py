@@ -54,13 +54,21 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
     pool = "the items of both kinds" if kind else "them"
     if study.between or study.each_sample_once:
         pool = "the items left to them"
+    tasks = {
+        "splits": f"set marks on the picture when asked “{shown(study.say('splits_question'))}”",
+        "count": f"answered “{shown(study.say('question'))}” with one of {answers}",
+    }
+    did = ", and then ".join(task for key, task in tasks.items() if key in study.kinds)
     skipping = "could" if study.allow_skip else "could not"
     yield (
         f"On modesurvey’s pages, each respondent saw {subset} of "
         f"{pool}, {study.items_per_page} to a "
-        f"page, in {study.order} order, and answered “{shown(study.say('question'))}” with one "
-        f"of {answers}; items {skipping} be skipped."
+        f"page, in {study.order} order, and {did}; items {skipping} be skipped."
     )
+    if "count" not in study.kinds:
+        yield f"The number of groups that they marked, up to {len(study.options)}, is their count."
+    elif "splits" in study.kinds and study.answers_are_counts:
+        yield "In browsers with scripts, the marks preselected the count, which could be changed."
     decks = decks_of(study).values()
     extras = {
         "practice items": [len(deck.practice) for deck in decks],
