@@ -70,7 +70,7 @@ def find_layout(opening: list[Row], asked: Questionnaire, hints: Hints) -> Layou
         return not hints.are_wide and {"item", "answer"} <= long_columns(row).keys()
 
     def is_complete(found: Matches) -> bool:
-        return {*found.columns, *found.ambiguous} >= set(asked.required)
+        return not asked.lacking({*found.columns, *found.ambiguous})
 
     def recognise(row: Row) -> float:
         found = match(row.cells, asked.names)
@@ -121,7 +121,7 @@ def _wide_layout(header: Header, matches: Matches, asked: Questionnaire, hints: 
     for name, found in list(unclear.items())[:3]:
         numbers = listed(column + 1 for column in found)
         causes.append(f"Columns {numbers} on line {line} could each be {name!r}.")
-    if missing := [name for name in asked.required if name not in columns | unclear]:
+    if missing := asked.lacking(columns | unclear):
         causes.append(f"The header on line {line} has no column for: {listed(missing)}.")
     used = Counter(column for column in columns.values() if column is not None)
     causes += [f"Column {at + 1} is given to several items." for at in used if used[at] > 1][:3]

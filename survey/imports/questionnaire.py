@@ -1,6 +1,7 @@
 """What a file of answers is read against: a study's items and answer options."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
@@ -20,7 +21,7 @@ class Questionnaire:
         items = list(study.items.values_list("name", "position", "role"))
         self.positions = {name: at for name, at, role in items if role != Item.Role.PRACTICE}
         self.names = list(self.positions)
-        self.required = [name for name, _, role in items if role == Item.Role.MAIN]
+        self._levels = dict(study.main_items.values_list("name", "level"))
         self.practice = {name_key(name) for name, _, role in items if role == Item.Role.PRACTICE}
         self.imports = list(study.imports.order_by("pk").values_list("pk", flat=True))
         self.labels: list[str] = study.options
@@ -35,6 +36,15 @@ class Questionnaire:
         for labels in (option_labels(highest), self.labels, map(str, range(1, highest + 1))):
             self._spellings |= {_spelling(label): value for value, label in enumerate(labels, 1)}
         self.answer = lru_cache(maxsize=256)(self._answer)
+
+    def lacking(self, found: Collection[str]) -> list[str]:
+        """Returns the main items that a file with these must have too. It may lack whole levels."""
+        met = {self._levels.get(name, "") for name in found} - {""} or {*self._levels.values()}
+        return [
+            name
+            for name, level in self._levels.items()
+            if name not in found and (level in met or not level)
+        ]
 
     def _answer(self, cell: str) -> int | None:
         """Returns None for a blank, and raises KeyError for what is no answer."""

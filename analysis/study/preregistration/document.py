@@ -130,7 +130,8 @@ def _design(frozen: Frozen) -> Iterator[str]:
         "repeated item": settings["repeats"],
     }
     if met := ", ".join(counted(count, kind) for kind, count in extras.items() if count):
-        yield f"{'The levels together have' if between else 'They also meet'} these, which are not analysed: {met}."
+        who = "The levels together have" if between else "They also meet"
+        yield f"{who} these, which are not analysed: {met}."
     if "confidence" in settings.get("ask", ()):
         yield "They also rate their confidence in each answer; the primary comparison ignores it."
     if background := settings.get("background"):
