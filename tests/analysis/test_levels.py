@@ -99,7 +99,7 @@ def test_an_imported_person_gets_the_level_and_checks_of_their_items(
     with pytest.raises(InputError, match="line 3 answered items of 2 levels of chart"):
         import_table(header + "a,1,,1,\nb,1,2,1,1\n")
     import_table(header + "a,1,,1,\nb,,2,,1\nc,,2,,\n")
-    import_table("respondent,i chart=histogram\nd,3\n")  # a file may hold one level
+    import_table("respondent,i chart=histogram\nx,3\n")  # a file may hold one level
     found = sorted((row["level"], row["excluded"]) for row in export("respondents"))
     assert found == [*[("histogram", "")] * 2, ("strip", ""), ("strip", "failed_checks")]
 
