@@ -30,6 +30,7 @@ check: .venv/installed-dev
 BENCHMARKS := sc_plus real_columns accuracy valleys_constants large_file pipelines \
 	contrast_experts contrast_others contrast_planted contrast_unclustered contrast_speed \
 	intervals planned_studies overlap scaling interfaces releases otree_cpu crowd fuzz verdicts turning_points coverage \
+	level_balance level_coverage \
 	split_speed split_coverage
 benchmark: .venv/installed-dev
 	for name in $(or $(ARGS),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || missed="$$missed $$name"; done; \

@@ -110,19 +110,25 @@ def _differing(factor: ComparedFactor) -> Iterator[str]:
     if differing := [name for name, differs in measures.items() if differs]:
         yield f"The levels of {factor.name} differ in {joined(differing)}."
     for name in differing:
-        decided = [
+        own = [
             each for each in judged if each.verdict.is_decided and _measure(results, each) == name
         ]
-        pairs = [
-            "at {} than at {}".format(
-                *(each.first, each.second)[:: 1 if (each.verdict.gap.alone.value or 0) > 0 else -1]
-            )
-            for each in decided
-        ]
-        pairs = pairs if len(pairs) <= 3 else [*pairs[:2], f"so for {len(pairs) - 2} more pairs"]
-        yield f"{name[0].upper() if name[0] != 'κ' else 'κ'}{name[1:]} is higher {joined(pairs)}."
+        yield f"{name[0].replace('t', 'T')}{name[1:]} is higher {_above(own)}."
     if alike := [name for name, differs in measures.items() if not differs]:
         yield f"The data cannot separate the levels of {factor.name} in {joined(alike, 'or')}."
+
+
+def _above(found: list[LevelDifference]) -> str:
+    """Returns which levels lie above which, naming together those above the same ones."""
+    below: dict[str, list[str]] = {}
+    for each in found:
+        is_first = (each.verdict.gap.alone.value or 0) > 0
+        higher, lower = (each.first, each.second) if is_first else (each.second, each.first)
+        below.setdefault(higher, []).append(lower)
+    above: dict[str, list[str]] = {}
+    for higher, lowers in below.items():
+        above.setdefault(joined(lowers), []).append(higher)
+    return "; ".join(f"at {joined(highers)} than at {lowers}" for lowers, highers in above.items())
 
 
 def _who_met(factor: ComparedFactor) -> Iterator[str]:
