@@ -6,12 +6,15 @@ import sys
 from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+from analysis.methods.installed import InstalledMethod
+from analysis.methods.registry import INSTALLED, METHODS, Method
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.marks.split_words import split_findings, split_headline
@@ -90,6 +93,15 @@ def test_too_little_gives_no_verdict(items, people):
     assert {row["verdict"] for row in rows} <= {"no verdict", "undefined", None}
     assert not any(row.get("rank") for row in rows)
     assert all("No verdict" in each for each in split_headline(Results(dataset, Options())))
+
+
+def test_an_installed_method_has_breaks_only_if_it_gave_them(monkeypatch):
+    for key, function in {"cuts": lambda values: [0.5], "counts": lambda values: 2}.items():
+        method = InstalledMethod(Mock(load=Mock(return_value=function)), "package", "1")
+        monkeypatch.setitem(INSTALLED, key, method)
+        monkeypatch.setitem(METHODS, key, Method(key, "", method.pick))
+    rows = table(replace(given(2), methods=["cuts", "counts"]))
+    assert rows[0]["rand"] > 0.7 and rows[1]["undefined_because"] == "it gives only a count"
 
 
 def test_skips_and_repeats_never_count_and_others_by_the_switches():

@@ -24,7 +24,10 @@ def marks_sketch(results: Results, at: int) -> Sketch:
     """Returns the figure of the item with this index."""
     item, marks = results.items[at], results.marked.marks_on(at)
     layout = item.depiction.chart.layout(item.values)
-    counts, edges = np.histogram([*chain(*marks)], CELLS, layout.frame.x_range)
+    # Respondents' marks lie at steps of half a cell, and on an edge they would fall either way.
+    cells = Scale(0, CELLS, *layout.frame.x_range)
+    edges = np.array([cells(at - 0.25) for at in range(CELLS + 2)])
+    counts = np.histogram([*chain(*marks)], edges)[0]
     lines = [*_key(results, marks, int(counts.max()))]
     breaks = results.marked.breaks
     floor = AXIS_HEIGHT + ROW_HEIGHT * (len(breaks) + 0.5 * bool(breaks))
