@@ -2,6 +2,7 @@
 
 // In pixels: how near a tap, and the start of a drag, must be to mean a mark; and the least drag.
 const TAP_REACH = 10, DRAG_REACH = 22, LEAST_DRAG = 5;
+const DOUBLE_TAP = 400; // milliseconds
 
 function improve(question) {
   const picture = question.querySelector("img");
@@ -79,7 +80,14 @@ function improve(question) {
     if (press && !press.isDrag) tap(press.x);
     press = null;
   });
-  question.addEventListener("input", refresh);
+  question.addEventListener("input", ({ target }) => {
+    // The next mark's button moves under the finger, and must not get a double tap's second tap.
+    if (target.type === "checkbox" && !target.checked) {
+      picture.parentNode.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP);
+    }
+    refresh();
+  });
+  addEventListener("pageshow", refresh); // after Back, a browser may fill the form in by itself
   question.classList.add("tappable");
   refresh();
 }

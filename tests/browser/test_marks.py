@@ -151,6 +151,19 @@ def test_a_tap_adds_a_mark_and_a_drag_moves_it(start, stored):
     assert stored() == [near(0.2, 0.642)] * 5
 
 
+def test_a_double_tap_removes_one_mark(start):
+    page, [card, *_] = start()
+    card.tap(0.3)
+    card.tap(0.6)
+    button = card.all.get_by_role("checkbox").first.bounding_box()
+    card.press("Remove mark 1")
+    page.evaluate(
+        "document.getAnimations().forEach(each => (each.currentTime = 200, each.pause()))"
+    )
+    page.touchscreen.tap(button["x"] + 15, button["y"] + 22)
+    assert card.places == near(0.6)
+
+
 def test_a_scroll_neither_adds_a_mark_nor_moves_one(start):
     page, [card, *_] = start()
     card.tap(0.5)
@@ -223,6 +236,7 @@ def test_the_count_follows_the_marks_until_it_is_chosen_by_hand(start):
     other.all.get_by_label("only one group").tap()
     expect(other.all.get_by_label("1 (or none)")).to_be_checked()
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert_accessible(page)
 
 
 def test_axe_finds_nothing_and_places_are_spoken_as_the_axis_shows_them(start):

@@ -1,3 +1,4 @@
+import gzip
 import random
 import tomllib
 from unittest.mock import Mock
@@ -8,6 +9,7 @@ from django.db import OperationalError
 from django.http import HttpResponse
 from django.test import Client
 
+from generator.charts import charts_for
 from modesurvey.middleware import POLICY
 from survey.design.problems import DesignError
 from survey.design.validation import check
@@ -18,7 +20,7 @@ from survey.questions.splits import MOST_MARKS, STEPS
 from survey.respondent import saving
 from survey.respondent.bookmark import Bookmark
 from tests.conftest import SMALL
-from tests.support import form_of, text_of
+from tests.support import ROOT, form_of, text_of
 
 SPLITS, LABELS = KINDS["splits"], ["1", "2", "3", "4"]
 
@@ -214,3 +216,14 @@ def test_the_ethics_sheet_tells_of_the_marks_and_their_script(study_of_marks, ad
     sheet = text_of(admin_client.get("/admin/studies/small/ethics/"))
     assert "they mark where one group ends" in sheet and "one script" in sheet
     assert "how many clusters" not in sheet and "The answers are" not in sheet
+
+
+@pytest.mark.further
+@pytest.mark.parametrize("chart", charts_for(1))
+def test_a_page_of_four_large_items_is_light(make_study, client, chart):
+    item = f'name = "i", family = "exponential", n = 100_000, chart = "{chart}", replicates = 4'
+    make_study(ALONE, f'title = "t"\nitems = [{{ {item} }}]')
+    files = [(ROOT / "static" / name).read_bytes() for name in ("survey.css", SPLITS.stylesheet)]
+    files += [(ROOT / "static" / SPLITS.script).read_bytes()]
+    size = len(gzip.compress(Marker(client).page.content)) + sum(map(len, files))
+    assert size < 60_000
