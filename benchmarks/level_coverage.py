@@ -59,7 +59,12 @@ def study(scenario: Scenario, random: np.random.Generator) -> Dataset:
     who, item = np.nonzero(shown[scenario.dealing])
     items = [
         RatedItem(
-            str(at), at + 1, np.full(1, sample[at], np.float64), 20, {"separation": each}, chart=CHARTS[chart[at]]
+            str(at),
+            at + 1,
+            np.full(1, sample[at], np.float64),
+            20,
+            {"separation": each},
+            chart=CHARTS[chart[at]],
         )
         for at, each in enumerate(separation.tolist())
     ]

@@ -1,8 +1,8 @@
 """Where one group ends and the next begins, marked on the picture.
 
 A page holds a mark as a *step* along the x axis. A choice is ONE_GROUP, or each mark's step as two
-hexadecimal digits, so that the fullest page fits into the cookie. A new mark waits at step 0, which is
-never stored: no answer holds a place that its respondent did not choose.
+hexadecimal digits, so that the fullest page fits into the cookie. A new mark waits at step 0,
+which is never stored: no answer holds a place that its respondent did not choose.
 """
 
 import math

@@ -1,6 +1,5 @@
 """The splits' pages, tables and package, on simulated and on given marks."""
 
-import io
 import subprocess
 import sys
 from collections import defaultdict
@@ -24,7 +23,7 @@ from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from generator.errors import InputError
 from modesurvey import load_study
-from tests.support import package_from, records, text_of
+from tests.support import records, text_of
 
 ASKED = 'ask = ["splits"]\nmethods = ["ncdc", "valleys"]\n'
 CHARTS = """
@@ -46,7 +45,10 @@ STUDY = "/admin/studies/small/"
 def given(items=12, people=8, **breaks):
     """Everyone marks near the middle of each item, and each method at its own share of it."""
     random = np.random.default_rng(0)
-    shown = [RatedItem(f"i{at}", at + 1, random.random(50), 9, {"family": "uniform"}) for at in range(items)]
+    shown = [
+        RatedItem(f"i{at}", at + 1, random.random(50), 9, {"family": "uniform"})
+        for at in range(items)
+    ]
     who, item = np.ones((people, items)).nonzero()
     marks = random.normal(0.5, 0.03, (len(who), 1)).tolist()
     counts = Answers(who, item, np.full(len(who), 2), np.zeros(len(who), bool))
@@ -146,7 +148,9 @@ def test_the_exported_index_is_scikit_learns_on_the_exported_marks(make_study, c
         expected["valleys"] += [adjusted_rand_score(valleys[0], each) for each in own.values()]
         expected["people"] += [adjusted_rand_score(*two) for two in combinations(own.values(), 2)]
     found = {row["method"]: float(row["rand"]) for row in export("split_ranking")}
-    assert all(found[who] == pytest.approx(np.mean(own), abs=1e-12) for who, own in expected.items())
+    assert all(
+        found[who] == pytest.approx(np.mean(own), abs=1e-12) for who, own in expected.items()
+    )
 
 
 def test_a_study_of_counts_has_none_of_it(study, admin_client, export):
@@ -193,7 +197,11 @@ def test_the_package_recomputes_and_loads(make_study, command, admin_client, exp
     assert recomputed("recompute_splits.py").returncode == 1
 
     study = load_study(path)
-    for name, title in [("split_ranking", "rand"), ("split_levels", "rand"), ("splits", "position")]:
+    for name, title in [
+        ("split_ranking", "rand"),
+        ("split_levels", "rand"),
+        ("splits", "position"),
+    ]:
         expected = [float(row[title] or "nan") for row in export(name)]
         assert study.table(name)[title].tolist() == pytest.approx(expected, nan_ok=True)
     mine = {"middle": lambda values: [-6], "two": lambda values: 2}

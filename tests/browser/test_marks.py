@@ -165,7 +165,7 @@ def test_a_double_tap_removes_one_mark(start):
 
 
 def test_a_scroll_neither_adds_a_mark_nor_moves_one(start):
-    page, [card, *_] = start()
+    _, [card, *_] = start()
     card.tap(0.5)
     for share, on in [(0.2, None), (0.5, None), (0.2, card.sliders)]:
         card.drag(share, share + 0.03, on, up=120)
