@@ -204,3 +204,13 @@ def test_questions_with_other_choices_are_not_pooled():
     pooled = pool({"A": first, "B": second}).dataset
     assert [each.name for each in pooled.background] == ["x"]
     assert "No subgroups by y, since" in " ".join(pooled.notes)
+
+
+def test_five_must_share_a_level_too(make_study, import_table, export):
+    study = make_study(ASKED)
+    import_table(own_table([(1, 1)] * 7))
+    assert {row["background_stats"] for row in export("background")} == {"'=none"}
+    study.respondents.filter(
+        pk__in=list(study.respondents.values_list("pk", flat=True)[:2])
+    ).update(level="dots")
+    assert Counter(row["background_stats"] for row in export("background")) == {"'=none": 5, "": 2}

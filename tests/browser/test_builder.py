@@ -100,6 +100,7 @@ def test_researchers_pages_fit_a_phone_and_pass_axe_and_the_policy(browser, serv
         "design/2/",
         "design/3/",
         "design/settings/",
+        "design/questions/",
         "import/",
         "manage/",
         "ethics/",
