@@ -10,7 +10,7 @@ from survey.models import Study
 
 PUBLISHED = "published"
 # Each simulated study, with the built-in design that it shows.
-SIMULATED = {"published-simulated": PUBLISHED, "thresholds-simulated": "thresholds"}
+SIMULATED = {f"{design}-simulated": design for design in (PUBLISHED, "thresholds", "charts")}
 SIMULATED_RESPONDENTS = 40
 
 

@@ -19,7 +19,7 @@ from survey.design.grids import Entry
 from survey.design.problems import DesignError, Problem, item_place, validate
 from survey.design.schema import MAX_ITEMS, ItemSettings, Settings, Words
 from survey.models import Study
-from survey.questions.registry import KINDS
+from survey.questions.registry import KINDS, counting_kind
 from survey.respondent.decks import Listed
 
 MAX_VALUES_IN_ALL = 10_000_000
@@ -85,6 +85,10 @@ def check(content: Content, name: str, problems: list[Problem] | None = None) ->
     if settings is None or words is None or problems:
         raise DesignError(name, problems)
     own = {"instructions": settings.instructions, "question": settings.question}
+    # Where no count is asked for, the study's own question is that of the marks.
+    main_word = next(iter(KINDS[counting_kind(settings.ask)].words))
+    if "question" in content and main_word not in words.model_fields_set:
+        own[main_word] = settings.question
     return CheckedDesign(content, settings, words.model_dump() | own, items, listed)
 
 

@@ -1,5 +1,6 @@
 """The Settings and Words pages of a design."""
 
+from collections.abc import Container
 from math import ceil
 
 from django import forms
@@ -20,13 +21,13 @@ from survey.respondent.words import WORDS_BY_PLACE
 LETTERS_IN_A_ROW = 26  # on a phone
 
 
-def _fitted(schemas: dict[str, Schema], study: Study) -> dict[str, Schema]:
+def _fitted(schemas: dict[str, Schema], study: Study, stated: Container[str]) -> dict[str, Schema]:
     """Returns them with the study's English as defaults, and without questions it does not ask."""
     unasked = {key for kind in KINDS.values() if kind.key not in study.kinds for key in kind.words}
     return {
         key: schema | {"default": study.english[key]} if key in study.english else schema
         for key, schema in schemas.items()
-        if key not in unasked
+        if key in stated or key not in unasked
     }
 
 
@@ -35,7 +36,11 @@ def settings_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     schemas, groups = sections_of(SECTIONS)
     schemas["between"] |= {"enum": ["", *factors_in(study)]}
     form = MergingForm(
-        editor.sent, _fitted(schemas, study), groups, editor.content, editor.why_locked
+        editor.sent,
+        _fitted(schemas, study, editor.content),
+        groups,
+        editor.content,
+        editor.why_locked,
     )
     if not editor.frozen and study.state != Study.State.DRAFT:
         for rule in exclusion.RULES:
@@ -64,7 +69,7 @@ class WordsForm(MergingForm):
 def words_view(request: HttpRequest, study: Study) -> HttpResponseBase:
     editor = Editor(request, study)
     stored = editor.content.get("words", {})
-    form = WordsForm(editor.sent, _fitted(schemas_of(Words), study), WORDS_BY_PLACE, stored)
+    form = WordsForm(editor.sent, _fitted(schemas_of(Words), study, stored), WORDS_BY_PLACE, stored)
     if form.is_valid():
         content = editor.content | {"words": form.applied_to(stored)}
         if not content["words"]:

@@ -83,6 +83,11 @@ def test_checks_and_repeats_go_by_the_counts(make_study, client, export):
     assert sorted(dataset.others["confidence"].value) == [2, 3, 4]
 
 
+def test_a_studys_own_question_is_the_marks_where_no_count_is_asked(make_study, client):
+    make_study('ask = ["splits"]\nquestion = "Where is the gap?"\n')
+    assert "1. Where is the gap?" in text_of(take_part(client, pages=0))
+
+
 def test_a_copy_asks_the_same(make_study, client):
     lifecycle.open_study(lifecycle.copy_study(make_study(SURE), "copy"))
     assert "Thank you" in text_of(take_part(client, "copy"))
