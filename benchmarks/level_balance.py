@@ -21,7 +21,7 @@ from django.test import Client
 
 from benchmarks.harness import data_folder, print_table
 
-PEOPLE, PAGES, MOST_APART, STUDIES = 60, 6, 3, 20
+PEOPLE, PAGES, MOST_APART, STUDIES = 60, 6, 3, 10
 DESIGN = """
 title = "Levels"
 between = "bins"

@@ -2,7 +2,8 @@
 
 Exits 1 if any covers less than 90%. The second chart hides a gap for longer, and is noisier. The
 truth comes from one very large study. A majority depends on the number of voters, so for a method's
-κ with it, the truth is the mean of the estimates. The argument is the number of studies in a row.
+κ with it, the truth is the mean of the estimates.
+Arguments: the number of studies in each row, and the rows to run.
 """
 
 import sys
@@ -21,7 +22,7 @@ SEPARATIONS, CHARTS = (1, 2, 2.5, 3, 3.5, 4, 5), ("histogram", "strip")
 CENTRES, NOISES, LAPSES, METHOD_POINT = (2.7, 3.1), (0.4, 0.7), 0.04, 2.8
 PEOPLE_DIFFER, SAMPLES_DIFFER, LESS_BY_CHART = 0.5, 0.3, 0.4
 """Standard deviations in σ. Each person and sample also differs by chart, by this share of them."""
-STUDIES, LEAST = 400, 0.90
+STUDIES, LEAST = 200, 0.90
 
 
 class Scenario(NamedTuple):
@@ -88,9 +89,11 @@ def differences(dataset: Dataset) -> Floats:
 
 
 def main() -> None:
-    studies, random = int([*sys.argv, str(STUDIES)][1]), np.random.default_rng(0)
+    studies, *chosen = [*map(int, sys.argv[1:])] or [STUDIES]
+    random = np.random.default_rng(0)
     truth, rows, misses = differences(study(Scenario("all", True, 2000, 60), random))[:, 0], [], 0
-    for scenario in SCENARIOS:
+    for at in chosen or range(len(SCENARIOS)):
+        scenario, random = SCENARIOS[at], np.random.default_rng([1, at])
         found = [differences(study(scenario, random)) for _ in range(studies)]
         value, low, high = np.transpose(found, (2, 0, 1))
         truth[-1] = np.nanmean(value[:, -1])

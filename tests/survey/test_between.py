@@ -123,3 +123,14 @@ def test_the_preview_shows_each_level(make_study, admin_client):
         admin_client.get(f"/admin/studies/small/preview/1/?level={level}")
         page = admin_client.get("/admin/studies/small/preview/2/").text
         assert {pictures[each] for each in pictures_in(page)} == {level}
+
+
+def test_the_builder_offers_the_factors_and_takes_the_choice_back(make_study, admin_client):
+    study, path = make_study("", STUDY), "/admin/studies/small/design/settings/"
+    choices = admin_client.get(path).context["form"].fields["between"].choices
+    assert [value for value, _ in choices] == ["", "chart"]
+    for between, shown in [("chart", 4), ("", 8)]:
+        admin_client.post(path, {"between": between})
+        study.refresh_from_db()
+        assert (study.between, study.shown_count) == (between, shown)
+        assert study.items.exclude(level="").exists() == bool(between)
