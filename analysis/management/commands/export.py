@@ -14,6 +14,8 @@ from analysis.study.stored.kinds import kinds_of, settled
 from generator.errors import InputError
 from generator.files.disk import replacing
 
+AS_LATEX = ("agreement", "ranking", "split_ranking", "levels")
+
 
 class Command(ResultsCommand):
     help = "Write one of a study's tables as CSV, in UTF-8."
@@ -23,11 +25,11 @@ class Command(ResultsCommand):
         parser.add_argument("table", choices=TABLES)
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
         add_kind(parser)
-        parser.add_argument("--latex", action="store_true", help="for agreement and the rankings")
+        parser.add_argument("--latex", action="store_true", help=f"for {', '.join(AS_LATEX)}")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["latex"] and options["table"] not in {"agreement", "ranking", "split_ranking"}:
-            raise InputError("Only the tables agreement, ranking and split_ranking come as LaTeX.")
+        if options["latex"] and options["table"] not in AS_LATEX:
+            raise InputError(f"Only these tables come as LaTeX: {', '.join(AS_LATEX)}.")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # Windows would use its code page
         study, chosen = self.chosen(options)
