@@ -4,6 +4,7 @@ Each set has its own jackknife. Leaving out a sample or a rater leaves it out of
 have in common cancels, and what they do not adds up.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
@@ -19,6 +20,7 @@ from analysis.agreement.resampling import Estimate
 from analysis.arrays import Bools, Floats, Ints
 
 NEEDS_PEOPLE = f"an interval needs {LEAST_VOTES} respondents at each level"
+LEAST_ERROR = 1e-6
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,15 @@ class Figures:
     estimates: list[Estimate]
     jackknife: Jackknife | None = None
     """It is None if no figure is defined."""
+    limits: Callable[[Floats, Jackknife, float], Floats] = difference_limits
+    """It gives the limits of differences in these figures."""
+
+
+def _mean_limits(values: Floats, jackknife: Jackknife, tail: float) -> Floats:
+    """Return Student's limits, which suffice for a mean unless nothing varies."""
+    if jackknife.error.min() < LEAST_ERROR:
+        return difference_limits(values, jackknife, tail).clip(-1, 1)
+    return (values[:, None] + jackknife.margin(tail)[:, None] * np.array([-1, 1])).clip(-1, 1)
 
 
 def peoples_kappa(found: Comparison) -> Figures:
@@ -53,7 +64,7 @@ def share_above_one(found: Comparison) -> Figures:
 
     share = float(np.mean(1 - ratings.counts[:, 0] / ratings.counts.sum(axis=1)))
     jackknife = Jackknife.of(ratings, terms, mean, found.resampling.other_raters)
-    return Figures([Estimate(share)], jackknife)
+    return Figures([Estimate(share)], jackknife, _mean_limits)
 
 
 def methods_kappas(found: Comparison) -> Figures:
@@ -78,7 +89,7 @@ def gaps(first: Figures, second: Figures, both: Ratings, tail: float) -> list[Ga
         samples, raters = min(each.samples for each in own), min(each.raters for each in own)
         is_first = np.isin(both.item_ids, own[0].item_ids)
         paired = less(first.jackknife, second.jackknife, both, is_first)
-        limits = np.stack([difference_limits(values, paired, each) for each in (TAIL, tail)], 1)
+        limits = np.stack([first.limits(values, paired, each) for each in (TAIL, tail)], 1)
 
     def estimate(value: float, limits: Floats, reason: str) -> Estimate:
         if raters < LEAST_VOTES and not np.isnan(value):
