@@ -13,7 +13,7 @@ from analysis.agreement.limits import TAIL, skewed, unseen_share, wilson, with_u
 from analysis.arrays import Floats, Ints
 
 # On a kind of sample that the study missed, two indices may differ by so much. A split too many or
-# too few costs about that. With 1, simulated intervals at 20 samples covered 99% and more.
+# too few costs about that. With 1, many simulated intervals at 20 samples covered over 99%.
 UNSEEN_GAP = 0.5
 UNSEEN_RATERS = 3
 

@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from analysis.splits import item_scores
 from analysis.splits.item_scores import ItemScores
 from analysis.splits.standing import AMONG_PEOPLE, NEEDS_ANSWERS, NO_MARKS, MarkedItem, Standing
+from analysis.study.report import recompute_splits
 
 TEN = np.arange(11.0)
 
@@ -104,6 +105,17 @@ def test_panels_stay_near_all_pairs_in_any_order_and_leave_methods_exact(monkeyp
     assert (dealt.rand[:, 0] == exact.rand[:, 0]).all()
     assert dealt.means == pytest.approx(exact.means, abs=0.005)
     assert dealt.means == pytest.approx(turned.means, abs=1e-12)
+
+
+def test_the_packages_script_deals_the_same_panels(monkeypatch):
+    for module in (item_scores, recompute_splits):
+        monkeypatch.setattr(module, "MOST_DIFFERENT", 10)
+        monkeypatch.setattr(module, "PANEL", 9)
+    random = np.random.default_rng(0)
+    values, marks = random.integers(0, 12, 30) * 1.0, random_marks(random, 40)
+    found = dict(recompute_splits.on_item(values, dict(enumerate(marks)), {"m": [3, 8]}, 3))
+    expected = ItemScores.of(values, marks, [[3, 8]]).means.T
+    assert np.array([found["m"], found["people"]]) == pytest.approx(expected, abs=1e-12)
 
 
 def test_full_agreement_and_equal_methods_have_intervals_of_some_width():
