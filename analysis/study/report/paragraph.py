@@ -108,7 +108,8 @@ def _respondents(study: Study, results: Results) -> Iterator[str]:
             f"they applied to {(people.excluded != '').sum():,}."
         )
     if results.silent:
-        yield f"Of those who count, {results.silent:,} answered no item."
+        which = " of this kind" if options.kind else ""
+        yield f"Of those who count, {results.silent:,} answered no item{which}."
     kind = "simulated " * study.simulated + "finished " * (not options.unfinished)
     who = counted(results.ratings.raters, f"{kind}respondent")
     also = ", the excluded among them" if options.excluded and rules else ""
