@@ -91,7 +91,7 @@ def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
     """Each with the files to start from."""
     from analysis.agreement.table_agreement import agreement
     from analysis.own_data.ratings_file import RatingsFile, read_ratings
-    from analysis.study.own_methods import add_method
+    from analysis.study.stored.own_methods import add_method
     from generator.files.columns import numeric_body, read_column
     from generator.files.labelling import Labels, labelled_table
     from generator.files.matrix import read_matrix

@@ -13,7 +13,7 @@ import numpy as np
 
 from analysis.arrays import Floats
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
-from analysis.study.level_comparison import compared_factors
+from analysis.study.levels.level_comparison import compared_factors
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from benchmarks.harness import print_table

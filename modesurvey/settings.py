@@ -96,7 +96,7 @@ WHITENOISE_MAX_AGE = 3600  # longer than a respondent stays
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 LOGIN_REDIRECT_URL = "admin:index"
 STUDY_REDIRECT_URL = "admin:study"  # a study's first page on the dashboard
-BUILT_IN_METHODS = "analysis.study.method_setting.KEYS"  # those that a study file can name
+BUILT_IN_METHODS = "analysis.study.picks.method_setting.KEYS"  # those that a study file can name
 LOGOUT_REDIRECT_URL = "admin:login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

@@ -5,8 +5,8 @@ from unittest import mock
 import pytest
 from django.core.management import call_command
 
-from analysis.study import method_runs
 from analysis.study.item_kinds import kind_of_chart
+from analysis.study.picks import method_runs
 from benchmarks.postgres import postgres, programs
 from survey.jobs import queue
 from survey.jobs.running import run_job

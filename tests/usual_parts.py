@@ -1,12 +1,13 @@
 """The pages, tables and figures of a study of counts alone, on one kind of chart."""
 
 from analysis.methods.registry import METHODS
-from analysis.study import figures, result_tables, sections
+from analysis.study import result_tables, sections
+from analysis.study.figures import study_figures
 from analysis.study.offered import Offer
 from analysis.study.stored import exports
 
 USUAL = Offer(METHODS, are_counts=True, features=[])
 SECTIONS = USUAL.among(sections.SECTIONS)
-FIGURES = USUAL.among(figures.FIGURES)
+FIGURES = USUAL.among(study_figures.FIGURES)
 TABLES = USUAL.among(exports.TABLES)
 RESULT_TABLES = USUAL.among(result_tables.RESULT_TABLES)

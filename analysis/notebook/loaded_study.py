@@ -12,12 +12,12 @@ from analysis.notebook.frames import frame_of, read_frame
 from analysis.notebook.package_background import background_frame
 from analysis.notebook.source import KEPT_TABLES, Source
 from analysis.notebook.tuning import Function, Grid, Tuned, picks_of, tuned_on
-from analysis.study import method_runs
 from analysis.study.findings import findings, items_and_samples
 from analysis.study.marks.split_words import split_headline
-from analysis.study.method_names import checked_name
-from analysis.study.method_runs import Outputs
 from analysis.study.offered import Offer
+from analysis.study.picks import method_runs
+from analysis.study.picks.method_names import checked_name
+from analysis.study.picks.method_runs import Outputs
 from analysis.study.pooling.pool import pool, pooled_outputs
 from analysis.study.pooling.tables import DATASET_TABLES, stacked
 from analysis.study.preregistration.departures import departures

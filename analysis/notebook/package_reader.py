@@ -19,16 +19,16 @@ from analysis.arrays import Floats
 from analysis.methods.states import checked
 from analysis.notebook.early_package import LACKS, early_description, early_respondents
 from analysis.notebook.frames import read_frame, unescaped
-from analysis.notebook.other_answers import other_answers, with_own_breaks
+from analysis.notebook.package_answers import other_answers, with_own_breaks
 from analysis.notebook.package_background import NO_BACKGROUND, background_of
 from analysis.notebook.package_files import PackageFiles
 from analysis.notebook.source import Source
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
 from analysis.study.item_kinds import KINDS, SCATTER, check_has_kind, folder_of
-from analysis.study.method_names import distinct_keys
+from analysis.study.picks.method_names import distinct_keys
+from analysis.study.picks.registries import registry_of, runnable_on
 from analysis.study.preregistration.record import Preregistered
 from analysis.study.preregistration.scope import covered
-from analysis.study.registries import registry_of, runnable_on
 from analysis.study.report.description import DESCRIPTION_FILE, FORMAT
 from analysis.study.result_options import Options
 from generator.errors import InputError, listed

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from analysis.study.dataset import Dataset
-from analysis.study.method_runs import Outputs
+from analysis.study.picks.method_runs import Outputs
 from analysis.study.result_options import Options
 
 # The tables that hold more than a dataset does.

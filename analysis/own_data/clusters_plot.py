@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from analysis.clusters.curves import regression
 from analysis.clusters.overview import Overview
-from analysis.study.item_figures import ACCENT, RULE
+from analysis.study.figures.item_figures import ACCENT, RULE
 from generator.colours import BARS, CLUSTER_COLOURS, INK
 
 MARKERS = "os^Dv"

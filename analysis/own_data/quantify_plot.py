@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from analysis.arrays import Floats
 from analysis.own_data.quantified_column import QuantifiedColumn
 from analysis.own_data.quantified_table import QuantifiedTable
-from analysis.study.item_figures import ACCENT
+from analysis.study.figures.item_figures import ACCENT
 from generator.charts.bars import BarChart
 from generator.drawing import render
 from generator.errors import InputError, counted

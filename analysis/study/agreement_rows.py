@@ -11,9 +11,9 @@ import numpy as np
 from analysis.agreement.coefficients import Agreement
 from analysis.agreement.comparison import Comparison, between_methods
 from analysis.agreement.resampling import Estimate, Resampling
-from analysis.study.background_groups import background_groups
-from analysis.study.factors import Level
+from analysis.study.background.background_groups import background_groups
 from analysis.study.results import Results
+from generator.factors import Level
 from generator.levels import level_text
 
 ALL, WITH_EXCLUDED = "all", "with_excluded"

@@ -8,7 +8,7 @@ from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.agreement_rows import PEOPLE, closest_first, label_of, pair_rows, rows_of
 from analysis.study.findings import items_and_samples, respondents_of, threshold_caveat
 from analysis.study.latex_text import as_latex
-from analysis.study.level_comparison import SHARE, compared_factors
+from analysis.study.levels.level_comparison import SHARE, compared_factors
 from analysis.study.marks.split_ranking import split_ranking
 from analysis.study.marks.split_words import basis_of
 from analysis.study.ranking import ranking

@@ -8,11 +8,11 @@ from analysis.agreement.threshold import THRESHOLDS
 from analysis.study import agreement_rows, quality, ranking, robustness
 from analysis.study.confidence.confidence_tables import confidence_table, correlation_table
 from analysis.study.confidence.sure_answers import SURE, sureness_of
-from analysis.study.curve_tables import curves_table, turning_points_table
-from analysis.study.factors import Level
-from analysis.study.level_tables import level_differences_table, levels_table
+from analysis.study.curves.curve_tables import curves_table, turning_points_table
+from analysis.study.levels.level_tables import level_differences_table, levels_table
 from analysis.study.marks.split_tables import RAND, SPLIT_TABLES, rand_cells
 from analysis.study.results import Results
+from generator.factors import Level
 
 Rows = Iterator[Sequence[object]]
 

@@ -18,15 +18,15 @@ from analysis.clusters.in_view import was_in_view
 from analysis.methods.installed import InstalledMethod
 from analysis.methods.kolonin import sc_plus_at
 from analysis.methods.registry import INSTALLED
-from analysis.study import method_runs
+from analysis.study.curves.share_curves import Curves
 from analysis.study.dataset import Dataset, RatedItem
-from analysis.study.factors import Factors, factors_of
 from analysis.study.item_kinds import SCATTER
 from analysis.study.marks.marked_study import MarkedStudy
-from analysis.study.method_runs import Analysis, Outputs
-from analysis.study.registries import label_on, registry_of
+from analysis.study.picks import method_runs
+from analysis.study.picks.method_runs import Analysis, Outputs
+from analysis.study.picks.registries import label_on, registry_of
 from analysis.study.result_options import Options
-from analysis.study.share_curves import Curves
+from generator.factors import Factors, factors_of
 from survey.design.sources import BUILT_IN
 
 # It takes one of method_runs.PARTS, and returns the outputs that it has by the values' digest.

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.agreement.resampling import Estimate
 from analysis.methods.registry import PAPERS_METHODS
-from analysis.study.method_runs import SEEDS
+from analysis.study.picks.method_runs import SEEDS
 from analysis.study.results import Results
 
 

@@ -6,15 +6,15 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from analysis.agreement.threshold import THRESHOLDS
-from analysis.clusters.plane import PlaneMethod
+from analysis.clusters.plane_methods import PlaneMethod
 from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.methods.registry import Method
 from analysis.study import agreement_rows, quality, ranking, robustness
-from analysis.study.background_groups import described_questions
+from analysis.study.background.background_groups import described_questions
 from analysis.study.confidence.confidence_words import confidence_context
-from analysis.study.curve_choice import described, reported
+from analysis.study.curves.curve_choice import described, reported
 from analysis.study.findings import findings
-from analysis.study.level_page import levels_context
+from analysis.study.levels.level_page import levels_context
 from analysis.study.marks.split_page import splits_context
 from analysis.study.marks.split_words import split_headline
 from analysis.study.preregistration.departures import departures
@@ -163,7 +163,7 @@ class Section:
     title: str
     context: Callable[[Results], Context]
     needs: tuple[str, ...] = ("methods",)
-    """The parts of analysis.study.method_runs that it reads."""
+    """The parts of analysis.study.picks.method_runs that it reads."""
 
 
 SECTIONS = {

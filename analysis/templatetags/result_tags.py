@@ -90,7 +90,7 @@ def switches(context: template.RequestContext) -> str:
 @register.inclusion_tag("analysis/_figure.html", takes_context=True)
 def figure(context: template.Context, name: str) -> dict[str, Any]:
     """Draws a figure inside the page, so that it shows the same answers as the tables."""
-    from analysis.study.figures import FIGURES
+    from analysis.study.figures.study_figures import FIGURES
     from generator.drawing import svg
 
     shown: dict[str, Any] = {key: context.get(key) for key in ("study", "query", "report")}
@@ -102,7 +102,7 @@ def figure(context: template.Context, name: str) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def curve_figure(context: template.Context, choice: Any, panel: Any) -> SafeString:
-    from analysis.study.curve_figure import curves_plot
+    from analysis.study.curves.curve_figure import curves_plot
     from generator.drawing import svg
 
     plot = curves_plot(context["results"], choice, panel)

@@ -4,8 +4,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from analysis.study.curve_choice import CurveChoice, described
-from analysis.study.curve_figure import curves_plot
+from analysis.study.curves.curve_choice import CurveChoice, described
+from analysis.study.curves.curve_figure import curves_plot
 from analysis.study.results import Results
 from analysis.study.sections import Context
 from analysis.study.stored.loading import results_of

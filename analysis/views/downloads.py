@@ -6,21 +6,21 @@ from dataclasses import replace
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
-from analysis.study.figures import FIGURES
-from analysis.study.item_figures import item_plot
+from analysis.study.figures.item_figures import item_plot
+from analysis.study.figures.scatter_figures import scatter_plot
+from analysis.study.figures.study_figures import FIGURES
 from analysis.study.item_kinds import kind_of_chart
 from analysis.study.latex import LATEX_TABLES
-from analysis.study.method_runs import PARTS, Analysis
+from analysis.study.picks.method_runs import PARTS, Analysis
 from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
-from analysis.study.scatter_figures import scatter_plot
 from analysis.study.stored.exports import TABLES, write_csv
 from analysis.study.stored.items import compared_methods, main_items, offer_of, rated_items
-from analysis.study.stored.kinds import settled
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
+from analysis.study.stored.study_kinds import settled
 from analysis.views.options import check_has_items, options_of, query
 from analysis.views.waiting import first_computed, report_or_job
 from generator.drawing import FORMATS, Plot, render, svg

@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from analysis.models import OwnMethod
-from analysis.study import own_methods
 from analysis.study.item_kinds import KINDS
-from analysis.study.method_setting import KEYS
-from analysis.study.registries import registry_of
+from analysis.study.picks.method_setting import KEYS
+from analysis.study.picks.registries import registry_of
+from analysis.study.stored import own_methods
 from analysis.study.stored.items import method_notes, own_picks, rated_items
-from analysis.study.stored.kinds import kinds_of, of_kind
+from analysis.study.stored.study_kinds import kinds_of, of_kind
 from analysis.views.options import check_has_items, kind_asked, options_of, query
 from analysis.views.result_pages import results_page
 from generator.errors import InputError, counted

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest
 from analysis.study.item_kinds import KINDS, SCATTER, chosen_kind
 from analysis.study.result_options import Options
 from analysis.study.stored.items import main_items
-from analysis.study.stored.kinds import kind_of
+from analysis.study.stored.study_kinds import kind_of
 from survey.models import Study
 
 

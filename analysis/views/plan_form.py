@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
 
 from analysis.planning.request import RANGES, USUAL_HALF_WIDTH, USUAL_RATE, PlanRequest
-from analysis.study.registries import label_on
+from analysis.study.picks.registries import label_on
 from analysis.study.stored.items import method_keys
 from generator.errors import InputError
 from survey.models import Respondent, Study

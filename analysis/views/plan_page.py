@@ -15,8 +15,8 @@ from analysis import background
 from analysis.models import Preregistration
 from analysis.study.result_options import Options
 from analysis.study.stored.applied_plan import with_size
-from analysis.study.stored.kinds import kinds_of, settled
 from analysis.study.stored.result_cache import result_stamp
+from analysis.study.stored.study_kinds import kinds_of, settled
 from analysis.views.options import check_has_items, kind_asked, kind_links
 from analysis.views.plan_form import PlanForm, SizeForm
 from generator.errors import InputError

@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from analysis.study.figures import FIGURES
+from analysis.study.figures.study_figures import FIGURES
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.pooling.compatibility import check_count
 from analysis.study.sections import SECTIONS, Context

@@ -12,8 +12,8 @@ from django.urls import reverse
 from analysis.study.dataset import Dataset
 from analysis.study.preregistration.record import Preregistered, registered_kind, sha256
 from analysis.study.stored import preregistering
-from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import dataset_of
+from analysis.study.stored.study_kinds import kinds_of
 from analysis.views.options import kind_links, options_of, query
 from generator.errors import InputError
 from survey.models import MAX_STARTS, Study

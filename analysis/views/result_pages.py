@@ -15,16 +15,16 @@ from analysis.study import quality
 from analysis.study.marks.marked_study import asks_splits
 from analysis.study.marks.split_page import item_marks
 from analysis.study.offered import OF_ONE_COLUMN, Offer
+from analysis.study.picks.scatter_runs import MOST_COLOURED
 from analysis.study.result_options import Options
 from analysis.study.results import Results
-from analysis.study.scatter_runs import MOST_COLOURED
 from analysis.study.sections import SECTIONS, Context, item_rows
 from analysis.study.stored.exports import TABLES
 from analysis.study.stored.items import offer_of
-from analysis.study.stored.kinds import kinds_of, of_kind
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.study.stored.result_cache import cached_result
+from analysis.study.stored.study_kinds import kinds_of, of_kind
 from analysis.views.curves_page import Asked, asked_of, curves_context
 from analysis.views.options import (
     check_has_items,

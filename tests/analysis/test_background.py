@@ -12,12 +12,12 @@ import pytest
 
 from analysis.notebook.loaded_study import LoadedStudy
 from analysis.notebook.package_reader import read_package
-from analysis.study.background_groups import background_groups, with_only
+from analysis.study.background.background_groups import background_groups, with_only
+from analysis.study.background.rule_of_five import choice_groups, publishable
 from analysis.study.dataset import Answers, Background, Dataset, RatedItem, Respondents
 from analysis.study.pooling.pool import pool
 from analysis.study.report import package
 from analysis.study.result_options import Options
-from analysis.study.rule_of_five import choice_groups, publishable
 from tests.support import package_from, records, text_of
 
 ASKED = """

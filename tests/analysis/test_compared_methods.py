@@ -11,8 +11,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.methods.registry import METHODS
 from analysis.models import Computed, OwnMethod
-from analysis.study.method_names import is_items_column, why_reserved
-from analysis.study.own_methods import add_method
+from analysis.study.picks.method_names import is_items_column, why_reserved
+from analysis.study.stored.own_methods import add_method
 from generator.errors import InputError
 from generator.files.disk import UserFile
 from generator.files.tables import read_table

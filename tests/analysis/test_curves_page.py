@@ -4,13 +4,13 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from analysis.study.curve_panels import panels_along
+from analysis.study.curves.curve_panels import panels_along
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
-from analysis.study.factors import factors_of
 from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
 from generator.errors import InputError
+from generator.factors import factors_of
 from modesurvey import load_study
 from survey.design.study_file import read_study
 from tests.support import package_from, records, text_of

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from analysis.methods.registry import METHODS
-from analysis.study import method_runs
 from analysis.study.dataset import RatedItem
-from analysis.study.item_figures import ACCENT, item_sheet
+from analysis.study.figures.item_figures import ACCENT, item_sheet
+from analysis.study.picks import method_runs
 from generator.booklet import booklet
 from generator.colours import BARS
 from generator.sketch import TEXT_HEIGHT, Pen

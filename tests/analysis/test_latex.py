@@ -8,9 +8,9 @@ from analysis.methods.registry import METHODS
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
 from analysis.study.latex import LATEX_TABLES, agreement_latex
 from analysis.study.latex_text import as_latex
-from analysis.study.own_methods import MAX_METHODS
 from analysis.study.result_options import Options
 from analysis.study.results import Results
+from analysis.study.stored.own_methods import MAX_METHODS
 from tests.support import program
 
 AWKWARD = [

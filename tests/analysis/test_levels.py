@@ -14,8 +14,8 @@ from analysis.agreement.comparison import Comparison
 from analysis.agreement.ratings import Ratings
 from analysis.agreement.resampling import Resampling
 from analysis.notebook.frames import read_frame
-from analysis.study.level_page import levels_context
-from analysis.study.level_tables import levels_table
+from analysis.study.levels.level_page import levels_context
+from analysis.study.levels.level_tables import levels_table
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from benchmarks.level_coverage import Scenario

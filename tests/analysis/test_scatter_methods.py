@@ -9,15 +9,15 @@ from sklearn.metrics import silhouette_score
 
 from analysis.clusters.estimate import TABLE_METHODS, estimate_clusters
 from analysis.clusters.in_view import DIGESTS, was_in_view
-from analysis.clusters.plane import PLANE_METHODS, as_shown, pick_in_plane
+from analysis.clusters.plane_methods import PLANE_METHODS, as_shown, pick_in_plane
 from analysis.methods.supplied import MethodError, run_supplied
-from analysis.study import method_runs
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
-from analysis.study.method_runs import Analysis
+from analysis.study.figures.scatter_figures import scatter_sheet
+from analysis.study.picks import method_runs
+from analysis.study.picks.method_runs import Analysis
+from analysis.study.picks.scatter_runs import coloured_rows
 from analysis.study.result_options import Options
 from analysis.study.results import Results
-from analysis.study.scatter_figures import scatter_sheet
-from analysis.study.scatter_runs import coloured_rows
 
 RANDOM = np.random.default_rng(0)
 

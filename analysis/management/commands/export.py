@@ -10,7 +10,7 @@ from django.core.management import CommandParser
 from analysis.management.base import ResultsCommand, add_kind
 from analysis.study.item_kinds import check_has_kind
 from analysis.study.stored.exports import TABLES, write_csv
-from analysis.study.stored.kinds import kinds_of, settled
+from analysis.study.stored.study_kinds import kinds_of, settled
 from generator.errors import InputError
 from generator.files.disk import replacing
 

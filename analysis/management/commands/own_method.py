@@ -22,7 +22,7 @@ class Command(TableCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from analysis.study.own_methods import add_method, remove_method
+        from analysis.study.stored.own_methods import add_method, remove_method
 
         study, name = study_with_items(options["slug"]), options["name"]
         if options["remove"]:

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from analysis.splits.divisions import Marks
-from analysis.study.item_figures import ACCENT, LINE_HEIGHT, RULE
+from analysis.study.figures.item_figures import ACCENT, LINE_HEIGHT, RULE
 from analysis.study.results import Results
 from generator.colours import INK
 from generator.errors import counted

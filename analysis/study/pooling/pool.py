@@ -10,10 +10,10 @@ import numpy as np
 
 from analysis.arrays import Ints
 from analysis.study.dataset import Answers, AttentionCheck, Dataset, RatedItem, Respondents
-from analysis.study.method_runs import Outputs
+from analysis.study.picks.method_runs import Outputs
+from analysis.study.picks.registries import label_on
 from analysis.study.pooling.compatibility import check_compatible
 from analysis.study.pooling.joined_background import joined_background
-from analysis.study.registries import label_on
 from generator.errors import InputError, counted, listed
 
 Shown = TypeVar("Shown", RatedItem, AttentionCheck)

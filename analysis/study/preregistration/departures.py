@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from analysis.study.dataset import IMPORTED
 from analysis.study.item_kinds import COLUMN, KINDS
-from analysis.study.method_runs import SWEEP_VERSION
+from analysis.study.picks.method_runs import SWEEP_VERSION
+from analysis.study.picks.registries import registry_of
 from analysis.study.preregistration.document import real_respondents
 from analysis.study.preregistration.record import Frozen, main_names, registered_kind
-from analysis.study.registries import registry_of
 from analysis.study.results import Results
 from generator.errors import counted, listed
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from analysis.study.item_kinds import COLUMN, folder_of
-from analysis.study.marks.split_codes import SPLIT_COLUMNS, SPLIT_FILES
+from analysis.study.report.split_codes import SPLIT_COLUMNS, SPLIT_FILES
 from analysis.study.result_tables import parameter_columns
 from analysis.study.results import Results
 from analysis.study.stored.exports import TABLES

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis.study.dataset import IMPORTED
 from analysis.study.findings import joined
-from analysis.study.level_comparison import compared_factors
+from analysis.study.levels.level_comparison import compared_factors
 from analysis.study.results import Results
 from survey.models import Study
 

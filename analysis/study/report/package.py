@@ -16,17 +16,18 @@ from django.contrib.staticfiles.finders import find
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
-from analysis.study.background_groups import with_only
-from analysis.study.curve_choice import reported
-from analysis.study.curve_figure import curves_plot
-from analysis.study.figures import FIGURES
-from analysis.study.item_figures import item_sheet
+from analysis.study.background.background_groups import with_only
+from analysis.study.curves.curve_choice import reported
+from analysis.study.curves.curve_figure import curves_plot
+from analysis.study.figures.item_figures import item_sheet
+from analysis.study.figures.scatter_figures import scatter_sheet
+from analysis.study.figures.study_figures import FIGURES
 from analysis.study.item_kinds import KINDS, SCATTER, folder_of
 from analysis.study.latex import LATEX_TABLES
 from analysis.study.marks.marked_study import asks_splits
 from analysis.study.marks.split_figures import marks_sketch
-from analysis.study.method_runs import SEEDS
 from analysis.study.offered import Offer
+from analysis.study.picks.method_runs import SEEDS
 from analysis.study.report.codebook import codebook
 from analysis.study.report.description import DESCRIPTION_FILE, description
 from analysis.study.report.paragraph import methods_paragraph
@@ -34,14 +35,13 @@ from analysis.study.report.withholding import Withheld
 from analysis.study.result_options import WHOLE_TABLES, Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
-from analysis.study.scatter_figures import scatter_sheet
 from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.items import offer_of
-from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
 from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
 from analysis.study.stored.public_background import public_background
+from analysis.study.stored.study_kinds import kinds_of
 from generator.booklet import booklet
 from generator.drawing import FORMATS, render
 from generator.progress import Progress, unwatched, watched

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
-from analysis.study.background_groups import background_method
+from analysis.study.background.background_groups import background_method
 from analysis.study.confidence.confidence_words import confidence_method
-from analysis.study.curve_choice import reported
+from analysis.study.curves.curve_choice import reported
 from analysis.study.dataset import COLLECTED
 from analysis.study.findings import threshold_caveat
 from analysis.study.item_kinds import KINDS, SCATTER
@@ -14,7 +14,7 @@ from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.document import compared
 from analysis.study.report.level_paragraph import comparison_sentences, dealing_sentences
 from analysis.study.report.scatter_paragraph import cited, on_table_methods
-from analysis.study.report.stimuli_words import stimuli_sentences
+from analysis.study.report.stimuli_paragraph import stimuli_sentences
 from analysis.study.results import Results
 from generator.errors import counted
 from survey.design import corrections

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis.clusters.estimate import USUAL_MAX_K
 from analysis.clusters.evidence import PAIR_ROWS, TEST_ROWS
-from analysis.clusters.plane import PLANE_METHODS
+from analysis.clusters.plane_methods import PLANE_METHODS
 from analysis.clusters.points import VALLEY_ROWS
 from analysis.study.results import Results
 

@@ -3,8 +3,8 @@
 from typing import TextIO
 
 from analysis.study.result_options import Options
-from analysis.study.stored.kinds import settled
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_lines, marked
+from analysis.study.stored.study_kinds import settled
 from generator.errors import InputError
 from generator.progress import Progress, unwatched
 from survey.database import snapshot

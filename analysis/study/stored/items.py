@@ -9,10 +9,10 @@ from analysis.methods.registry import METHODS
 from analysis.models import OwnMethod
 from analysis.study.dataset import RatedItem
 from analysis.study.item_kinds import COLUMN
-from analysis.study.method_names import distinct_keys
 from analysis.study.offered import Offer
-from analysis.study.registries import runnable_on
-from analysis.study.stored.kinds import kind_of, kinds_of, of_kind
+from analysis.study.picks.method_names import distinct_keys
+from analysis.study.picks.registries import runnable_on
+from analysis.study.stored.study_kinds import kind_of, kinds_of, of_kind
 from generator.errors import InputError
 from generator.stimuli import values_of
 from survey.models import Item, Study

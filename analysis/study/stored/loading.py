@@ -22,9 +22,9 @@ from analysis.study.stored.items import (
     own_picks,
     rated_items,
 )
-from analysis.study.stored.kinds import kind_of, kinds_of, of_kind, settled
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import with_waves
+from analysis.study.stored.study_kinds import kind_of, kinds_of, of_kind, settled
 from generator.progress import Progress, unwatched
 from survey import exclusion
 from survey.models import Answer, Item, Question, Study

@@ -8,11 +8,11 @@ from django.db import DatabaseError, transaction
 from django.db.models import Count, Q, QuerySet
 
 from analysis.models import STAGES, Computed
-from analysis.study import method_runs
 from analysis.study.item_kinds import COLUMN
-from analysis.study.method_runs import Outputs, slot, versions_of
+from analysis.study.picks import method_runs
+from analysis.study.picks.method_runs import Outputs, slot, versions_of
 from analysis.study.stored.items import compared_methods, rated_items
-from analysis.study.stored.kinds import kinds_in, of_kind
+from analysis.study.stored.study_kinds import kinds_in, of_kind
 from generator.depiction import Depiction
 from generator.progress import Progress, unwatched
 from survey.models import Item, Study

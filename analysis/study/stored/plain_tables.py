@@ -16,9 +16,9 @@ from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Cast, Coalesce
 
 from analysis.study.result_options import Options
-from analysis.study.stored.kinds import of_kind
 from analysis.study.stored.other_cells import OtherCells, other_cells
 from analysis.study.stored.public_background import background_rows
+from analysis.study.stored.study_kinds import of_kind
 from generator.files.writing import write_rows
 from generator.progress import Progress, unwatched, watched
 from survey.counting import is_counted

@@ -16,8 +16,8 @@ from analysis.study.item_kinds import KINDS, check_has_kind
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from analysis.study.stored.items import method_keys
-from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import results_of
+from analysis.study.stored.study_kinds import kinds_of
 from generator.errors import InputError
 from generator.progress import Progress, unwatched
 from survey import exclusion

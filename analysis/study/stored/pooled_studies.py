@@ -12,10 +12,10 @@ from analysis.study.pooling.tables import DATASET_TABLES, stacked
 from analysis.study.result_options import Options
 from analysis.study.result_tables import RESULT_TABLES
 from analysis.study.results import Results
-from analysis.study.stored.kinds import kinds_of, of_kind
 from analysis.study.stored.loading import dataset_of
 from analysis.study.stored.method_cache import outputs_of
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
+from analysis.study.stored.study_kinds import kinds_of, of_kind
 from generator.errors import InputError
 from survey.models import Study
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from analysis.models import Preregistration
 from analysis.study.dataset import Dataset
 from analysis.study.item_kinds import SCATTER
+from analysis.study.picks.registries import registry_of
 from analysis.study.preregistration.changes import changes
 from analysis.study.preregistration.departures import version_of
 from analysis.study.preregistration.document import document
@@ -20,7 +21,6 @@ from analysis.study.preregistration.record import (
     Preregistered,
     sha256,
 )
-from analysis.study.registries import registry_of
 from analysis.study.report.withholding import CODES, Withheld
 from analysis.study.result_options import Options
 from analysis.study.results import Results

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from django.db.models import Exists, OuterRef
 
-from analysis.study.rule_of_five import Combination, publishable
-from analysis.study.stored.kinds import kinds_of, of_kind
+from analysis.study.background.rule_of_five import Combination, publishable
+from analysis.study.stored.study_kinds import kinds_of, of_kind
 from survey.counting import who_counts
 from survey.models import Answer, Question, Study
 from survey.questions.background import AboutRespondent, choices_in_tables

@@ -6,11 +6,11 @@ from dataclasses import astuple
 
 from django.conf import settings
 
-from analysis.clusters.plane import PLANE_METHODS
+from analysis.clusters.plane_methods import PLANE_METHODS
 from analysis.models import OwnMethod, Preregistration
-from analysis.study.method_runs import PARTS, versions_of
+from analysis.study.picks.method_runs import PARTS, versions_of
+from analysis.study.picks.scatter_runs import scatter_versions
 from analysis.study.result_options import Options
-from analysis.study.scatter_runs import scatter_versions
 from analysis.study.stored.items import method_notes
 from survey import cache
 from survey.models import Study

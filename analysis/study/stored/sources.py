@@ -2,12 +2,12 @@
 
 from analysis.notebook.source import KEPT_TABLES, Source
 from analysis.study.item_kinds import check_has_kind
-from analysis.study.method_runs import PARTS
+from analysis.study.picks.method_runs import PARTS
 from analysis.study.result_options import Options
-from analysis.study.stored.kinds import kinds_of
 from analysis.study.stored.loading import dataset_of
 from analysis.study.stored.method_cache import stored_outputs
 from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables
+from analysis.study.stored.study_kinds import kinds_of
 from survey.management.base import study_with_items
 
 

@@ -5,9 +5,9 @@ import textwrap
 
 import numpy as np
 
-from analysis.clusters.plane import PLANE_METHODS
+from analysis.clusters.plane_methods import PLANE_METHODS
 from analysis.study.dataset import RatedItem
-from analysis.study.item_figures import (
+from analysis.study.figures.item_figures import (
     ACCENT,
     LINE_HEIGHT,
     NOTE_WIDTH,
@@ -17,8 +17,8 @@ from analysis.study.item_figures import (
     SHEET_COLUMNS,
     draw_reason,
 )
-from analysis.study.method_runs import Analysis
-from analysis.study.scatter_runs import PointClusters, coloured_rows
+from analysis.study.picks.method_runs import Analysis
+from analysis.study.picks.scatter_runs import PointClusters, coloured_rows
 from generator.colours import CLUSTER_COLOURS
 from generator.drawing import Plot
 from generator.sketch import Pen, PlacedText, Sketch

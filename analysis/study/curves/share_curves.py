@@ -12,10 +12,10 @@ from analysis.agreement.resampling import Estimate, Resampling
 from analysis.arrays import Bools, Floats, Ints
 from analysis.psychometric.axis import FactorAxis
 from analysis.psychometric.turning import Turning, distance, shift, tallies, turning
-from analysis.study.curve_panels import Panel, numeric_factors, others_in, panels_along
+from analysis.study.curves.curve_panels import Panel, numeric_factors, others_in, panels_along
 from analysis.study.dataset import Dataset
-from analysis.study.factors import Factors
 from generator.errors import counted, listed
+from generator.factors import Factors
 
 NEEDS_ANSWERS = f"a curve needs {LEAST_VOTES} respondents, and {LEAST_VOTES} answers at each level"
 SHARED_NOISE = (

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.psychometric.axis import FactorAxis
-from analysis.study.curve_figure import COLOURS, SHAPES, draw_point, mark_axes
-from analysis.study.figures import with_note
-from analysis.study.level_comparison import compared_factors
+from analysis.study.curves.curve_figure import COLOURS, SHAPES, draw_point, mark_axes
+from analysis.study.curves.share_curves import PanelCurves
+from analysis.study.figures.study_figures import with_note
+from analysis.study.levels.level_comparison import compared_factors
 from analysis.study.results import Results
-from analysis.study.share_curves import PanelCurves
 from generator.drawing import Plot
 
 MOST_CURVES = 4

@@ -18,7 +18,7 @@ from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.confidence.confidence_figure import confidence_plot
-from analysis.study.item_figures import ACCENT, RULE
+from analysis.study.figures.item_figures import ACCENT, RULE
 from analysis.study.marks.split_ranking import split_ranking
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
@@ -185,7 +185,7 @@ def _dropout(results: Results) -> Plot | None:
 
 
 def _levels(results: Results) -> Plot | None:
-    from analysis.study.level_figure import levels_plot  # which builds on this module
+    from analysis.study.levels.level_figure import levels_plot  # which builds on this module
 
     return levels_plot(results)
 

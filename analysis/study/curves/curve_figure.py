@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.psychometric.axis import FactorAxis
-from analysis.study.curve_choice import CurveChoice
-from analysis.study.curve_panels import WHOLE
-from analysis.study.figures import with_note
-from analysis.study.item_figures import RULE
+from analysis.study.curves.curve_choice import CurveChoice
+from analysis.study.curves.curve_panels import WHOLE
+from analysis.study.curves.share_curves import PanelCurves, ShareCurve
+from analysis.study.figures.item_figures import RULE
+from analysis.study.figures.study_figures import with_note
 from analysis.study.results import Results
-from analysis.study.share_curves import PanelCurves, ShareCurve
 from generator.colours import INK
 from generator.drawing import Plot
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.arrays import Bools
+from analysis.study.background.rule_of_five import LEAST_SHARING, Combination, choice_groups
 from analysis.study.dataset import Background, Dataset
 from analysis.study.result_options import Options
-from analysis.study.rule_of_five import LEAST_SHARING, Combination, choice_groups
 from generator.errors import counted
 from survey.questions.background import PREFIX
 

@@ -16,6 +16,7 @@ from analysis.agreement.limits import TAIL, tail_of_each_pair
 from analysis.agreement.resampling import Estimate
 from analysis.arrays import Bools
 from analysis.study.agreement_rows import PEOPLE
+from analysis.study.curves.share_curves import PanelCurves
 from analysis.study.ranking import (
     NO_VERDICT,
     NOT_SEPARATED,
@@ -26,7 +27,6 @@ from analysis.study.ranking import (
     ranking,
 )
 from analysis.study.results import Results
-from analysis.study.share_curves import PanelCurves
 from generator.levels import level_text
 
 KAPPA, SHARE, TURNING = "kappa", "more_than_one", "turning_point"

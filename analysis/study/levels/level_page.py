@@ -8,10 +8,10 @@ import numpy as np
 
 from analysis.agreement.resampling import Estimate
 from analysis.study.agreement_rows import PEOPLE
-from analysis.study.curve_choice import texts_of
+from analysis.study.curves.curve_choice import texts_of
 from analysis.study.dataset import IMPORTED
 from analysis.study.findings import findings, joined, respondents_of
-from analysis.study.level_comparison import (
+from analysis.study.levels.level_comparison import (
     KAPPA,
     SHARE,
     ComparedFactor,

@@ -8,7 +8,7 @@ from analysis.methods.reasons import Reason
 from analysis.methods.registry import METHODS
 from analysis.methods.states import States
 from analysis.study.dataset import RatedItem
-from analysis.study.method_runs import Analysis
+from analysis.study.picks.method_runs import Analysis
 from generator.charts.chart import HEADROOM
 from generator.colours import BARS, INK
 from generator.drawing import Plot

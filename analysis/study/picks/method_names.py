@@ -2,7 +2,7 @@
 
 from analysis.methods.names import ITEMS_COLUMNS, comparable, why_results_reserve
 from analysis.study.item_kinds import COLUMN
-from analysis.study.registries import registry_of
+from analysis.study.picks.registries import registry_of
 from generator.errors import InputError
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from analysis.study.agreement_rows import PEOPLE
-from analysis.study.curve_tables import limited, why_blank
-from analysis.study.level_comparison import KAPPA, TURNING, compared_factors
+from analysis.study.curves.curve_tables import limited, why_blank
+from analysis.study.levels.level_comparison import KAPPA, TURNING, compared_factors
 from analysis.study.results import Results
 
 

@@ -7,14 +7,14 @@ from analysis.methods.registry import METHODS, Method, runnable
 from analysis.study.item_kinds import COLUMN, SCATTER
 
 if TYPE_CHECKING:
-    from analysis.clusters.plane import PlaneMethod
+    from analysis.clusters.plane_methods import PlaneMethod
 
 
 def registry_of(kind: str) -> "Mapping[str, Method | PlaneMethod]":
     if kind == COLUMN:
         return METHODS
     # Imported here, to spare a study of one column the libraries of the table methods.
-    from analysis.clusters.plane import PLANE_METHODS
+    from analysis.clusters.plane_methods import PLANE_METHODS
 
     return PLANE_METHODS
 

@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 import numpy as np
 
 from analysis.agreement.resampling import Estimate
+from analysis.study.curves.share_curves import PanelCurves
 from analysis.study.results import Results
-from analysis.study.share_curves import PanelCurves
 
 USUAL_METHODS = 3
 

@@ -12,7 +12,7 @@ from analysis.methods.supplied import MethodError
 from analysis.methods.sweep import Partition, Sample, Sweep, unrounded_dip_p
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.item_kinds import COLUMN, SCATTER
-from analysis.study.scatter_runs import (
+from analysis.study.picks.scatter_runs import (
     PointClusters,
     piece_of,
     run_missing,

@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.study.item_kinds import SCATTER
-from analysis.study.registries import registry_of
+from analysis.study.picks.registries import registry_of
 
 # Raise this with any change to what is stored, or to the preparation that all methods share.
 LAYOUT = 1
@@ -70,7 +70,7 @@ def run_missing(points: Floats, known: Mapping[str, Any], keys: Iterable[str]) -
     """Returns the outputs of those methods that are not known."""
     if not (missing := [key for key in keys if piece_of(key) not in known]):
         return {}
-    from analysis.clusters.plane import as_shown, pick_in_plane  # as late as `registry_of`
+    from analysis.clusters.plane_methods import as_shown, pick_in_plane  # as late as `registry_of`
 
     evidence = as_shown(points)
     picks = {piece_of(key): pick_in_plane(key, evidence) for key in missing}

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from analysis.study.factors import Factors, Level
+from generator.factors import Factors, Level
 from generator.levels import level_text
 
 WHOLE = "all"

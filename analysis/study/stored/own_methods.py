@@ -5,12 +5,12 @@ from django.db import transaction
 from analysis.methods.names import comparable
 from analysis.methods.supplied import MAX_K
 from analysis.models import OwnMethod
-from analysis.study.factors import Factors, factors_of
 from analysis.study.item_kinds import SCATTER
-from analysis.study.method_names import checked_name, is_items_column
+from analysis.study.picks.method_names import checked_name, is_items_column
 from analysis.study.stored.items import rated_items
-from analysis.study.stored.kinds import kind_of
+from analysis.study.stored.study_kinds import kind_of
 from generator.errors import InputError, listed
+from generator.factors import Factors, factors_of
 from generator.files.body import Body
 from generator.files.cells import is_missing, name_key, squashed
 from generator.files.header import find_header
