@@ -49,16 +49,21 @@ def check_is_whole(stored, server):
     assert len(table("ratings")) == before
 
 
-def pictures(data):
-    with closing(sqlite3.connect(data / "modesurvey.sqlite3")) as database:
-        return database.execute("SELECT id, picture FROM survey_item ORDER BY id").fetchall()
+def query(data, sql):
+    with closing(sqlite3.connect(data / "modesurvey.sqlite3", isolation_level=None)) as database:
+        return database.execute(sql).fetchall()
 
 
 def test_a_database(stored):
-    seen = pictures(stored / "data")
-    with serving(stored / "data", env=ENV) as server:
+    data, pictures = stored / "data", "SELECT id, picture FROM survey_item ORDER BY id"
+    seen = query(data, pictures)
+    # So it was stored for someone on the first page, whose items the dealing must go on counting.
+    query(data, "UPDATE survey_respondent SET seen_with = NULL")
+    with serving(data, env=ENV) as server:
+        counted = "SELECT source, finished FROM survey_respondent WHERE seen_with IS NOT NULL"
+        assert query(data, counted) == [("collected", False)]
         check_is_whole(stored, server)
-    assert pictures(stored / "data") == seen
+    assert query(data, pictures) == seen
 
 
 def test_a_backup(stored, database_url):
