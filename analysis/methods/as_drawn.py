@@ -22,6 +22,8 @@ LEAST_OF_TALLEST = 0.1
 LEAST_OF_OWN = 1 / 3
 # and by this many standard errors, to be more than the raggedness of all bars.
 LEAST_ERRORS = 2.5
+# A smooth curve has no notches, and its kernel has already filled part of each valley.
+LEAST_OF_OWN_IF_SMOOTH = 1 / 5
 
 
 def as_drawn(sample: Sample) -> States:
@@ -101,7 +103,7 @@ def _valleys(counts: Ints, ragged: bool = True) -> list[int]:
         valley = max(lowest, key=lambda each: heights[each])
         if heights[bar] - heights[valley] >= max(
             LEAST_OF_TALLEST * heights.max(),
-            LEAST_OF_OWN * heights[bar],
+            (LEAST_OF_OWN if ragged else LEAST_OF_OWN_IF_SMOOTH) * heights[bar],
             ragged * LEAST_ERRORS * (variances[bar] + variances[valley]) ** 0.5,
         ):
             humps.insert(at, bar)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from analysis.methods.as_drawn import as_drawn, bars_of
 from analysis.methods.sweep import Sample
@@ -63,3 +64,10 @@ def test_the_same_values_in_other_bins_get_their_own_pick(make_study, export, ad
     Computed.objects.filter(item__bins=20, method="as_drawn").delete()
     assert "own bars 2" in text_of(admin_client.get("/admin/studies/small/items/2/"))
     assert picks("small") == expected
+
+
+@pytest.mark.parametrize(("separation", "k"), [(2.5, 1), (3.3, 2)])
+def test_a_density_plot_is_cut_at_a_valley_but_not_at_a_dent(separation, k):
+    group = norm.ppf(np.linspace(0, 1, 202)[1:-1])
+    values = np.concatenate([group, group + separation])
+    assert as_drawn(Sample(values, Depiction(0, "density"))).k == k
