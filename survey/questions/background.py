@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from survey.questions.kinds import Kind
-from survey.respondent.word_entry import Word
+from survey.respondent.word_entry import BACKGROUND, FIRST_PAGE, Word
 
 if TYPE_CHECKING:
     from survey.models import Question, Study
@@ -17,10 +17,11 @@ class AboutRespondent(Kind):
     description = "About the respondent"
     stored = "the chosen answer to a question about the respondent"
     words = {
-        "background_heading": Word("About you"),
-        "prefer_not_to_say": Word("Prefer not to say"),
+        "background_heading": Word("About you", place=BACKGROUND),
+        "prefer_not_to_say": Word("Prefer not to say", place=BACKGROUND),
         "stored_background": Word(
-            "Your answers about yourself on the last page. You may decline each of them."
+            "Your answers about yourself on the last page. You may decline each of them.",
+            place=FIRST_PAGE,
         ),
     }
     seconds = 6

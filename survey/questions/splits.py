@@ -55,7 +55,7 @@ class Splitting(Kind):
         "splits_mark": Word("Mark {number}"),
         "splits_remove": Word("Remove mark {number}"),
         "splits_unplaced": Word("Not placed yet"),
-        "splits_full": Word("You can set up to {number} marks."),
+        "splits_full": Word("You can set up to {number} marks.", number=MOST_MARKS),
         "splits_needed": Word("Add a mark, or say that there is only one group."),
         "splits_misplaced": Word("Drag each mark to a place of its own, or remove it."),
     }

@@ -136,8 +136,18 @@ def cookies() -> list[tuple[str, str, str]]:
     ]
 
 
+def _words_shown(study: Study) -> list[tuple[str, list[str]]]:
+    in_use, pages = study.words_in_use, page_count(study)
+    shown: dict[str, list[str]] = {}
+    for place, words in WORDS_BY_PLACE.items():
+        for key, word in words.items():
+            if key in in_use:
+                text = study.say(key, page=1, pages=pages, number=word.number)
+                shown.setdefault(place, []).append(text)
+    return list(shown.items())
+
+
 def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
-    in_use, examples = study.words_in_use, {"page": 1, "pages": page_count(study), "number": 1}
     return page(
         request,
         "researcher/ethics",
@@ -156,9 +166,6 @@ def ethics_view(request: HttpRequest, study: Study) -> HttpResponse:
             for each in study.questions.all()
             if not each.rules.is_about_items
         ],
-        words=[
-            (place, [study.say(key, **examples) for key in words if key in in_use])
-            for place, words in WORDS_BY_PLACE.items()
-        ],
+        words=_words_shown(study),
         items=study.items.defer("data", "picture", "recipe"),
     )

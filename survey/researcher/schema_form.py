@@ -100,7 +100,9 @@ class SchemaForm(forms.Form):
         return field_for(key, schema)
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(heading, [self[key] for key in keys]) for heading, keys in self.groups.items()]
+        return [
+            (heading, [self[key] for key in keys]) for heading, keys in self.groups.items() if keys
+        ]
 
     def keys_set(self) -> dict[str, Any]:
         """Returns the keys without blanks and defaults, as one would write them in a file."""

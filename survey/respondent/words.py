@@ -4,14 +4,23 @@ import re
 from collections.abc import Mapping
 
 from survey.questions.registry import KINDS
-from survey.respondent.word_entry import Word
+from survey.respondent.word_entry import BACKGROUND, FIRST_PAGE, ITEMS, Word
 
 # Such as {minutes}, or with plural forms {minutes|# minute|# minutes}.
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\|[^{}]*)?\}")
 
 
+def _of_questions(place: str) -> dict[str, Word]:
+    return {
+        key: word._replace(needs=kind.key)
+        for kind in KINDS.values()
+        for key, word in kind.words.items()
+        if word.place == place
+    }
+
+
 WORDS_BY_PLACE = {
-    "The first page": {
+    FIRST_PAGE: {
         "instructions": Word(
             "You will see {items|# histogram|# histograms}. For each, say how many clusters, or "
             "modes, you see. It takes about {minutes|# minute|# minutes}.\n\n"
@@ -27,6 +36,7 @@ WORDS_BY_PLACE = {
         ),
         "stored_order": Word("Which histograms you saw, and in which order.", "varies"),
         "stored_seconds": Word("How many seconds you spend on each page.", "record_seconds"),
+        **_of_questions(FIRST_PAGE),
         "stored_nothing_else": Word("No name, network address, browser details or time of day."),
         "stored_cookies": Word(
             "Two cookies in your browser, for a year: one protects the form, "
@@ -37,20 +47,17 @@ WORDS_BY_PLACE = {
         "consent_needed": Word("To take part, tick this box. If not, close this page.", "consent"),
         "start": Word("Start"),
     },
-    "The items": {
+    ITEMS: {
         "page": Word("Page {page} of {pages}"),
         "practice": Word("Practice: these answers do not count.", "has_practice"),
         "picture": Word("Histogram {number} of {items}"),
-        **{
-            key: word._replace(needs=kind.key)
-            for kind in KINDS.values()
-            for key, word in kind.words.items()
-        },
+        **_of_questions(ITEMS),
         "skip": Word("Skip this one", "allow_skip"),
         "next": Word("Next"),
         "finish": Word("Finish"),
         "back": Word("Back to page {page}"),
     },
+    BACKGROUND: _of_questions(BACKGROUND),
     "The last page": {
         "thanks": Word("Thank you"),
         "finished": Word(

@@ -214,6 +214,7 @@ def test_marks_cannot_stand_for_categories(setting):
 
 def test_the_ethics_sheet_tells_of_the_marks_and_their_script(study_of_marks, admin_client):
     sheet = text_of(admin_client.get("/admin/studies/small/ethics/"))
+    assert "You can set up to 11 marks." in sheet and "The background questions" not in sheet
     assert "they mark where one group ends" in sheet and "one script" in sheet
     assert "how many clusters" not in sheet and "The answers are" not in sheet
 

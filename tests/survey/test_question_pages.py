@@ -69,4 +69,6 @@ def test_after_an_answer_only_the_wording_changes(make_study, client, admin_clie
     assert "The correction is listed" in send("1/", question="Which hand?")
     assert study.answers.filter(item=None).count() == 1
     sheet = text_of(admin_client.get(STUDY + "ethics/"))
+    assert "The background questions About you Prefer not to say The last page" in sheet
+    assert sheet.index("Your answers about yourself") < sheet.index("The items Page 1")
     assert "Which hand? Left · Right · Prefer not to say" in sheet and "fewer than five" in sheet

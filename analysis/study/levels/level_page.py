@@ -153,8 +153,10 @@ def _what_differs(factor: ComparedFactor) -> Iterator[str]:
     samples = [set(results.dataset.samples[level.items].tolist()) for level in factor.levels]
     if shared := set.intersection(*samples):
         every = set.union(*samples)
-        of = "the same" if shared == every else f"{len(shared)} of their"
-        yield f"All levels show {of} {counted(len(every), 'sample')}."
+        if shared == every:
+            yield f"All levels show the same {counted(len(every), 'sample')}."
+        else:
+            yield f"The levels show different samples, with {len(shared):,} common to them all."
     if factor.confounders:
         yield (
             f"The levels also differ in their mix of {joined(factor.confounders)}, "
