@@ -13,7 +13,7 @@ from analysis.agreement.sureness import correlation, disagreement_and_confidence
 from analysis.arrays import Ints
 from benchmarks.harness import print_table
 
-STUDIES, LEAST, OPTIONS, LEVELS = 1000, 0.90, 4, 4
+STUDIES, LEAST, MOST, OPTIONS, LEVELS = 1000, 0.90, 0.99, 4, 4
 
 
 class Crowd(NamedTuple):
@@ -74,7 +74,7 @@ def main() -> None:
     rows, misses = [], 0
     for crowd in CROWDS:
         truth, coverage, half_width, decided = measured(crowd)
-        misses += int(coverage < LEAST)
+        misses += int(not LEAST <= coverage <= MOST)
         figures = f"{truth:z.2f}", f"{coverage:.1%}", f"{half_width:.2f}", f"{decided:.1%}"
         rows.append([*crowd, *figures])
     design = ["Samples", "Pictures of each", "People", "Insight", "Share shown"]
