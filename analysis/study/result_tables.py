@@ -59,8 +59,8 @@ def agreement_table(results: Results) -> Rows:
             ]
 
 
-def ranking_table(results: Results) -> Rows:
-    indices = rand_cells(results)
+def ranking_table(results: Results, with_splits: bool = True) -> Rows:
+    indices = rand_cells(results) if with_splits else {}
     measures = _titles("majority", "single_people", "others_majority", "lead_over_person")
     yield [
         *("rank", "method", *measures, "undefined_because", "simulated", "in_sample"),
@@ -84,6 +84,11 @@ def ranking_table(results: Results) -> Rows:
         *(simulated, False, None, None, None),
         *indices.get(agreement_rows.PEOPLE, []),
     ]
+
+
+def sure_ranking_table(results: Results) -> Rows:
+    """It has no Rand index, which would be that of all answers."""
+    return ranking_table(sureness_of(results).on_sure, with_splits=False)
 
 
 def differences_table(results: Results) -> Rows:
@@ -205,7 +210,7 @@ RESULT_TABLES: dict[str, Callable[[Results], Rows]] = {
     "turning_points": turning_points_table,
     "confidence": confidence_table,
     "confidence_correlation": correlation_table,
-    "sure_ranking": lambda results: ranking_table(sureness_of(results).on_sure),
+    "sure_ranking": sure_ranking_table,
     **SPLIT_TABLES,
     "levels": levels_table,
     "level_differences": level_differences_table,

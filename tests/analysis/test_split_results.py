@@ -88,6 +88,13 @@ def test_the_headline_goes_to_a_ranked_method_and_names_those_without_breaks():
     assert "Typical person & $0." in LATEX_TABLES["split_ranking"](results)
 
 
+def test_the_sure_ranking_has_no_index_from_unsure_answers():
+    dataset = given(near=0.5)
+    dataset.questions["confidence"], dataset.others["confidence"] = list("abcd"), dataset.answers
+    assert "rand" in table(dataset, "ranking")[0]
+    assert "rand" not in table(dataset, "sure_ranking")[0]
+
+
 @pytest.mark.parametrize(("items", "people"), [(4, 8), (12, 2), (12, 1), (12, 0)])
 def test_too_little_gives_no_verdict(items, people):
     dataset = given(items, people, near=0.5, far=0.1)
@@ -154,7 +161,7 @@ def test_the_exported_index_is_scikit_learns_on_the_exported_marks(make_study, c
 
 
 def test_a_study_of_counts_has_none_of_it(study, admin_client, export):
-    with pytest.raises(Exception, match="does not ask for splits"):
+    with pytest.raises(InputError, match="does not ask for splits"):
         export("split_ranking")
     assert admin_client.get(STUDY + "results/splits/").status_code == 302
     assert admin_client.get(STUDY + "items/1/marks/figure.png").status_code == 404
