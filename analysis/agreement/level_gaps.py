@@ -38,7 +38,8 @@ def _mean_limits(values: Floats, jackknife: Jackknife, tail: float) -> Floats:
     """Return Student's limits, which suffice for a mean unless nothing varies."""
     if jackknife.error.min() < LEAST_ERROR:
         return difference_limits(values, jackknife, tail).clip(-1, 1)
-    return (values[:, None] + jackknife.margin(tail)[:, None] * np.array([-1, 1])).clip(-1, 1)
+    margin = jackknife.margin(tail)
+    return np.stack([values - margin, values + margin], -1).clip(-1, 1)
 
 
 def peoples_kappa(found: Comparison) -> Figures:

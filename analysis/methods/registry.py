@@ -167,8 +167,3 @@ def runnable(chosen: Collection[str] | None) -> tuple[list[str], list[str]]:
     absent = [f"The method {key} is not installed." for key in chosen or () if key not in METHODS]
     notes = [*REFUSED, *filter(None, failures.values()), *absent]
     return [key for key in keys if not failures.get(key)], notes
-
-
-def label_of(key: str) -> str:
-    """Returns the method's name as pages show it. A study's own method has only its key."""
-    return METHODS[key].label if key in METHODS else key

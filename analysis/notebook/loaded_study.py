@@ -61,16 +61,16 @@ class LoadedStudy(Summarised):
         _warn(each.caveats[name] for each in self._sources.values() if name in each.caveats)
         if name in RESULT_TABLES:
             _warn(self._results.failures.values())
-            return self._marked(name, frame_of(RESULT_TABLES[name](self._results)))
+            return self._with_columns(name, frame_of(RESULT_TABLES[name](self._results)))
         if name not in KEPT_TABLES or (self._pool and name in DATASET_TABLES):
-            return self._marked(name, frame_of(DATASET_TABLES[name](self._results)))
+            return self._with_columns(name, frame_of(DATASET_TABLES[name](self._results)))
         read = background_frame if name == "background" else read_frame
         if not self._pool:
             [source] = self._sources.values()
-            return self._marked(name, read(source.tables[name]))
+            return self._with_columns(name, read(source.tables[name]))
         rows = stacked(self._pool, lambda study: self._sources[study].tables[name])
         write_rows(text := io.StringIO(), rows)
-        return self._marked(name, read(text.getvalue()))
+        return self._with_columns(name, read(text.getvalue()))
 
     def findings(self) -> list[str]:
         """Returns the sentences that open the dashboard's Findings."""
@@ -118,7 +118,7 @@ class LoadedStudy(Summarised):
         )
         results = Results(dataset, self._results.options, self._outputs)
         _warn(results.failures.values())
-        return self._marked(table, frame_of(RESULT_TABLES[table](results)))
+        return self._with_columns(table, frame_of(RESULT_TABLES[table](results)))
 
     def tune(self, function: Function, grid: Grid) -> Tuned:
         """Returns the best setting of `function(values, **setting)`, and its held-out κ.
@@ -167,8 +167,8 @@ class LoadedStudy(Summarised):
             self._known[part] = pooled_outputs(stored)
         return method_runs.complete_all(self._dataset, part, self._known[part])
 
-    def _marked(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(**self._results.options.marks_of(name))
+    def _with_columns(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.assign(**self._results.options.added_columns(name))
 
 
 def _warn(notes: Iterable[str]) -> None:

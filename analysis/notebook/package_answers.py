@@ -10,8 +10,7 @@ import pandas as pd
 from analysis.agreement.ratings import NO_ANSWER
 from analysis.notebook.frames import unescaped
 from analysis.study.dataset import Answers, Dataset
-
-ONE_GROUP = "none"
+from survey.questions.splits import ONE_GROUP
 
 
 def other_answers(

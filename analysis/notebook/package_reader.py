@@ -89,18 +89,16 @@ def _read(files: PackageFiles, kind: str) -> Source:
     has_background = files.has(file := "tables/background.csv")
     tables["background"] = files.text(file) if has_background else NO_BACKGROUND
     people = read_frame(tables["respondents"]).fillna({"excluded": "", "wave": ""})
-    titles = ("finished", "excluded", "source", "pages_saved", "respondent", "wave")
-    types = (bool, str, str, int, str, str)
+    types = {"finished": bool, "excluded": str, "source": str, "pages_saved": int}
+    types |= {"respondent": str, "wave": str}
+    statuses: list[Any] = [
+        np.array(people[title].tolist(), dtype) for title, dtype in types.items()
+    ]
+    statuses.append(_levels(files, about))
     dataset = Dataset(
         _items(files, about, stimuli),
         about["options"],
-        Respondents(
-            *(
-                np.array(people[title].tolist(), dtype)
-                for title, dtype in zip(titles, types, strict=True)
-            ),
-            _levels(files, about),
-        ),
+        Respondents(*statuses),
         answers := _answers(about, responses, pd.Index(people["respondent"])),
         [AttentionCheck(**each) for each in about["checks"]],
         simulated=about["simulated"],

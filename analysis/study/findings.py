@@ -1,6 +1,6 @@
 """The sentences that open a study's results: what its answers show, or what they still lack."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from analysis.agreement.coefficients import band
@@ -21,7 +21,7 @@ def findings(results: Results, ranks: list[Rank]) -> list[str]:
     else:
         sentences = [_why_no_winner(results, ranks)]
     flattered = threshold_caveat(results) if results.comparison.voted.items else []
-    return [*sentences, *flattered, *_not_ranked(results, ranks), *people]
+    return [*sentences, *flattered, *_left_out(results, ranks), *people]
 
 
 def threshold_caveat(results: Results) -> list[str]:
@@ -43,12 +43,19 @@ def respondents_of(results: Results, count: int) -> str:
     return counted(count, "simulated respondent" if results.dataset.simulated else "respondent")
 
 
+def respondents_on(results: Results, raters: int, items: int, samples: int) -> str:
+    return f"{respondents_of(results, raters)} on {items_and_samples(items, samples)}"
+
+
 def majority_of(results: Results) -> str:
     voted = results.comparison.voted
-    return (
-        f"the majority of {respondents_of(results, voted.raters)} "
-        f"on {items_and_samples(voted.items, voted.samples)}"
-    )
+    return f"the majority of {respondents_on(results, voted.raters, voted.items, voted.samples)}"
+
+
+def not_ranked(results: Results, keys: Iterable[str]) -> Iterator[str]:
+    """Yields the sentence on those of these methods that are in-sample."""
+    if tuned := [results.labels[key] for key in keys if key in results.in_sample]:
+        yield f"Listed but not ranked, since made with these items in view: {joined(tuned)}."
 
 
 def _why_no_winner(results: Results, ranks: list[Rank]) -> str:
@@ -99,11 +106,11 @@ def _beside_a_person(results: Results, best: Rank) -> str:
     )
 
 
-def _not_ranked(results: Results, ranks: list[Rank]) -> Iterator[str]:
-    voted = results.comparison.voted.items
-    if voted and (tuned := [each.label for each in ranks if each.key in results.in_sample]):
-        yield f"Listed but not ranked, since made with these items in view: {joined(tuned)}."
-    if voted and (lacking := len(results.items) - voted):
+def _left_out(results: Results, ranks: list[Rank]) -> Iterator[str]:
+    if not (voted := results.comparison.voted.items):
+        return
+    yield from not_ranked(results, (each.key for each in ranks))
+    if lacking := len(results.items) - voted:
         yield f"Left out for having under {LEAST_VOTES} votes: {counted(lacking, 'item')}."
 
 
@@ -121,7 +128,7 @@ def _pooled_levels(results: Results) -> Iterator[str]:
     if (factor := results.dataset.between) in results.factors:
         yield (
             f"The factor {factor} was set between respondents. These figures are over all its "
-            "levels together, each item judged by those who saw it; Levels has them for each."
+            "levels together, each item judged by those who saw it. The page Levels compares them."
         )
 
 

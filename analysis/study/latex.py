@@ -6,7 +6,7 @@ from math import ceil
 from analysis.agreement.resampling import Estimate
 from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.agreement_rows import PEOPLE, closest_first, label_of, pair_rows, rows_of
-from analysis.study.findings import items_and_samples, respondents_of, threshold_caveat
+from analysis.study.findings import respondents_on, threshold_caveat
 from analysis.study.latex_text import as_latex
 from analysis.study.levels.level_comparison import SHARE, compared_factors
 from analysis.study.marks.split_ranking import split_ranking
@@ -125,8 +125,7 @@ def _float(
 
 def _who_counted(results: Results) -> str:
     ratings = results.ratings
-    items = items_and_samples(ratings.items, ratings.samples)
-    return f"{respondents_of(results, ratings.raters)} on {items}"
+    return respondents_on(results, ratings.raters, ratings.items, ratings.samples)
 
 
 def _basis(results: Results, who: str, missing: str) -> list[str]:

@@ -1,7 +1,9 @@
 """The methods in order, and the verdicts on their differences from each other and from a person."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Generic, TypeVar
 
 from analysis.agreement.comparison import Gap
 from analysis.agreement.resampling import Estimate
@@ -12,6 +14,8 @@ SEPARATED, NOT_SEPARATED, SAME_ANSWERS = "separated", "cannot be separated", "sa
 BETTER, WORSE = "better", "worse"
 UNDEFINED, NO_VERDICT = "undefined", "no verdict"
 IN_SAMPLE = "the lead of an in-sample method is no evidence"
+
+Place = TypeVar("Place")
 
 
 @dataclass(frozen=True)
@@ -43,36 +47,45 @@ class Rank:
 
 
 @dataclass(frozen=True)
-class Difference:
-    first: Rank
-    second: Rank
+class Difference(Generic[Place]):
+    first: Place
+    second: Place
     verdict: Verdict
 
 
 def ranking(results: Results) -> list[Rank]:
-    """Returns the methods by their κ with the majority. Equal ones share a rank."""
+    """Returns the methods by their κ with the majority."""
     found = results.comparison
     rows = rows_of(results, found)[1:]
-    scores = list(map(closest_first, rows))
-    order = sorted(range(len(rows)), key=scores.__getitem__)
-    rivals = [at for at in order if rows[at].a not in results.in_sample]
-    if rivals and not found.beats_chance(rivals[0]):
-        rivals = []
+    in_sample = [row.a in results.in_sample for row in rows]
+    places = ranks_by(list(map(closest_first, rows)), in_sample, found.beats_chance)
     return [
         Rank(
             rows[at].a,
             results.labels[rows[at].a],
             at,
-            1 + sum(scores[each] < scores[at] for each in rivals) if at in rivals else None,
+            rank,
             found.with_majority[at].kappa,
             found.with_person(at)[0].kappa,
             found.with_others(at)[0].kappa,
-            lead_verdict(
-                found.lead_over_person(at), rows[at].a in results.in_sample, found.missing
-            ),
+            lead_verdict(found.lead_over_person(at), in_sample[at], found.missing),
         )
-        for at in order
+        for at, rank in places.items()
     ]
+
+
+def ranks_by(
+    scores: Sequence[float], in_sample: Sequence[bool], beats_chance: Callable[[int], bool]
+) -> dict[int, int | None]:
+    """Returns each method's rank by its index, from the lowest score. Equal ones share a rank."""
+    order = sorted(range(len(scores)), key=scores.__getitem__)
+    rivals = [at for at in order if not in_sample[at]]
+    if rivals and not beats_chance(rivals[0]):
+        rivals = []
+    return {
+        at: 1 + sum(scores[each] < scores[at] for each in rivals) if at in rivals else None
+        for at in order
+    }
 
 
 def difference(results: Results, first: Rank, second: Rank) -> Verdict:
@@ -84,24 +97,31 @@ def difference(results: Results, first: Rank, second: Rank) -> Verdict:
         and (found.picks[first.index] == found.picks[second.index]).all()
     ):
         return Verdict(gap, SAME_ANSWERS)
-    return withheld_verdict(gap, first.key in results.in_sample, found.missing) or Verdict(
+    return _withheld(gap, first.key in results.in_sample, found.missing) or Verdict(
         gap, SEPARATED if found.is_ahead(first.index, second.index) else NOT_SEPARATED
     )
 
 
-def differences(results: Results, ranks: list[Rank]) -> list[Difference]:
+def differences(results: Results, ranks: list[Rank]) -> list[Difference[Rank]]:
     return [Difference(*pair, difference(results, *pair)) for pair in combinations(ranks, 2)]
 
 
 def lead_verdict(gap: Gap, in_sample: bool, missing: str) -> Verdict:
     """Returns the verdict on a method against the typical person."""
     word = BETTER if (gap.alone.value or 0) > 0 else WORSE
-    return withheld_verdict(gap, in_sample, missing) or Verdict(
+    return _withheld(gap, in_sample, missing) or Verdict(
         gap, word if gap.among_all.excludes_zero else NOT_SEPARATED
     )
 
 
-def withheld_verdict(gap: Gap, in_sample: bool, missing: str) -> Verdict | None:
+def pair_verdict(gap: Gap, in_sample: bool = False, missing: str = "") -> Verdict:
+    """Returns whether the interval that holds among all pairs separates two figures."""
+    return _withheld(gap, in_sample, missing) or Verdict(
+        gap, SEPARATED if gap.among_all.excludes_zero else NOT_SEPARATED
+    )
+
+
+def _withheld(gap: Gap, in_sample: bool, missing: str) -> Verdict | None:
     """Returns why a method's lead gets no verdict, if it gets none. `missing` is of evidence."""
     if gap.alone.value is None:
         return Verdict(gap, UNDEFINED, gap.alone.reason)

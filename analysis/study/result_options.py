@@ -24,13 +24,13 @@ class Options:
     def kind_in(self, table: str) -> str:
         return "" if table in WHOLE_TABLES else self.kind
 
-    def marks_of(self, table: str) -> dict[str, str]:
+    def added_columns(self, table: str) -> dict[str, str]:
         """Returns the last columns that these options add to a table, with what they hold."""
-        marks = {"item_kind": self.kind_in(table), "also_counted": " ".join(self.also_counted)}
-        if table == "background":  # no option changes it
+        # No option changes the background, and programs take every column of ratings for an item.
+        if table in {"background", "ratings"}:
             return {}
-        # Programs take every further column of the ratings for an item.
-        return {title: mark for title, mark in marks.items() if mark and table != "ratings"}
+        added = {"item_kind": self.kind_in(table), "also_counted": " ".join(self.also_counted)}
+        return {title: cell for title, cell in added.items() if cell}
 
     @property
     def kind_note(self) -> str:

@@ -18,7 +18,7 @@ from analysis.clusters.in_view import was_in_view
 from analysis.methods.installed import InstalledMethod
 from analysis.methods.kolonin import sc_plus_at
 from analysis.methods.registry import INSTALLED
-from analysis.study.curves.share_curves import Curves
+from analysis.study.curves.share_curves import ShareCurves
 from analysis.study.dataset import Dataset, RatedItem
 from analysis.study.item_kinds import SCATTER
 from analysis.study.marks.marked_study import MarkedStudy
@@ -27,6 +27,7 @@ from analysis.study.picks.method_runs import Analysis, Outputs
 from analysis.study.picks.registries import label_on, registry_of
 from analysis.study.result_options import Options
 from generator.factors import Factors, factors_of
+from generator.levels import level_text
 from survey.design.sources import BUILT_IN
 
 # It takes one of method_runs.PARTS, and returns the outputs that it has by the values' digest.
@@ -95,8 +96,20 @@ class Results:
         return factors_of(self.items)
 
     @cached_property
-    def curves(self) -> Curves:
-        return Curves(self.dataset, self.factors, self.people(), self.ks, self.resampling)
+    def compared_levels(self) -> dict[str, dict[str, Bools]]:
+        """Returns the items at each level of the factor between respondents, and of the chart."""
+        return {
+            name: {
+                level_text(level): np.array([each == level for each in own])
+                for level in sorted({each for each in own if each is not None})
+            }
+            for name in (self.dataset.between, "chart")
+            if (own := self.factors.get(name))
+        }
+
+    @cached_property
+    def curves(self) -> ShareCurves:
+        return ShareCurves(self.dataset, self.factors, self.people(), self.ks, self.resampling)
 
     @cached_property
     def marked(self) -> MarkedStudy:

@@ -15,7 +15,7 @@ from analysis.study.latex import LATEX_TABLES
 from analysis.study.pooling.compatibility import check_count
 from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.exports import TABLES
-from analysis.study.stored.plain_tables import csv_lines, marked
+from analysis.study.stored.plain_tables import csv_lines, with_columns
 from analysis.study.stored.pooled_studies import PooledStudies
 from analysis.views.curves_page import asked_of
 from analysis.views.downloads import download_name, figure_file, figure_response
@@ -121,7 +121,9 @@ def table_view(
             raise Http404
         rows = [header, *(row for row in rest if row[0] == items[position - 1].name)]
     name = download_name(pooled, options, table, position) + ".csv"
-    return download("".join(marked(csv_lines(rows), options.marks_of(table))), "text/csv", name)
+    return download(
+        "".join(with_columns(csv_lines(rows), options.added_columns(table))), "text/csv", name
+    )
 
 
 def latex_view(request: HttpRequest, pooled: PooledStudies, table: str) -> HttpResponse:

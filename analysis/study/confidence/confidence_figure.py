@@ -7,6 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from analysis.agreement.least_evidence import LEAST_VOTES
 from analysis.study.confidence.sure_answers import sureness_of
+from analysis.study.figures.captions import with_note
 from analysis.study.results import Results
 from generator.colours import BARS
 from generator.drawing import Plot
@@ -32,4 +33,4 @@ def confidence_plot(results: Results) -> Plot | None:
         axes.set(xlim=(-0.04, 1.04), ylim=(0.85, len(labels) + 0.15), ylabel="Mean confidence")
         axes.set_xlabel(f"Pairs of {results.who} who disagree")
 
-    return Plot(draw, 4.8, 3.4)
+    return with_note(Plot(draw, 4.8, 3.4), results)

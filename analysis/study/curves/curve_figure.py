@@ -12,8 +12,8 @@ from analysis.psychometric.axis import FactorAxis
 from analysis.study.curves.curve_choice import CurveChoice
 from analysis.study.curves.curve_panels import WHOLE
 from analysis.study.curves.share_curves import PanelCurves, ShareCurve
+from analysis.study.figures.captions import with_note
 from analysis.study.figures.item_figures import RULE
-from analysis.study.figures.study_figures import with_note
 from analysis.study.results import Results
 from generator.colours import INK
 from generator.drawing import Plot

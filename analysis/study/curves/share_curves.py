@@ -49,7 +49,7 @@ class PanelCurves:
     notes: list[str]
 
 
-class Curves:
+class ShareCurves:
     """A dataset's curves. Each panel is computed when first used."""
 
     def __init__(

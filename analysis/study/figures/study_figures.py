@@ -10,7 +10,6 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from analysis.agreement.resampling import Estimate
@@ -18,7 +17,9 @@ from analysis.agreement.threshold import THRESHOLDS
 from analysis.methods.kolonin import SC_THRESHOLD
 from analysis.splits.standing import AMONG_PEOPLE
 from analysis.study.confidence.confidence_figure import confidence_plot
+from analysis.study.figures.captions import with_note
 from analysis.study.figures.item_figures import ACCENT, RULE
+from analysis.study.levels.level_figure import levels_plot
 from analysis.study.marks.split_ranking import split_ranking
 from analysis.study.quality import dropout
 from analysis.study.ranking import ranking
@@ -29,28 +30,7 @@ from generator.sketch import TEXT_HEIGHT, Pen, PlacedText, Scale, Sketch
 from generator.ticks import Ticks
 
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
-NOTE_INCHES = 0.25
 LINE_POINTS = 12
-
-
-def with_note(plot: Plot, results: Results) -> Plot:
-    """Returns the plot below any lines on its kind of items, and on who else is counted."""
-    if not (lines := results.options.captions):
-        return plot
-    note, height = "\n".join(lines), plot.height + NOTE_INCHES * len(lines)
-
-    def draw(figure: Figure) -> None:
-        plot.draw(figure)
-        kept = plot.height / height
-        if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
-            engine.set(rect=(0, 0, 1, kept))
-        else:
-            for axes in figure.axes:
-                left, bottom, across, up = axes.get_position().bounds
-                axes.set_position((left, bottom * kept, across, up * kept))
-        figure.text(0.5, (1 + kept) / 2, note, ha="center", va="center", color=ACCENT, size=9)
-
-    return Plot(draw, plot.width, height)
 
 
 def _mark(axes: Axes, row: float, estimate: Estimate) -> None:
@@ -64,17 +44,17 @@ def _mark(axes: Axes, row: float, estimate: Estimate) -> None:
 
 def _forest(results: Results) -> Plot | None:
     scores = [(each.label, each.majority) for each in ranking(results)]
-    return forest(results, scores, f"κ with the {results.majority}")
+    return _forest_of(results, scores, f"κ with the {results.majority}")
 
 
 def _split_forest(results: Results) -> Plot | None:
     people = results.marked.standing.closeness[AMONG_PEOPLE].rand
     scores = [(each.label, each.closeness.rand) for each in split_ranking(results)]
     rows = [(results.typical.capitalize(), people), *scores]
-    return forest(results, rows, "Adjusted Rand index with one respondent", people.value)
+    return _forest_of(results, rows, "Adjusted Rand index with one respondent", people.value)
 
 
-def forest(
+def _forest_of(
     results: Results, scores: Sequence[tuple[str, Estimate]], title: str, line: float | None = None
 ) -> Plot | None:
     """Returns a row for each label and its estimate, with a dotted `line` to compare them with."""
@@ -184,12 +164,6 @@ def _dropout(results: Results) -> Plot | None:
     return Plot(draw, 4.4, 3.1)
 
 
-def _levels(results: Results) -> Plot | None:
-    from analysis.study.levels.level_figure import levels_plot  # which builds on this module
-
-    return levels_plot(results)
-
-
 @dataclass(frozen=True)
 class StudyFigure:
     description: str
@@ -202,10 +176,9 @@ FIGURES = {
     "threshold": StudyFigure("SC+’s agreement with the majority over its threshold", _threshold),
     "confusion": StudyFigure("Each method’s answers against the majority’s, in items", _confusion),
     "confidence": StudyFigure(
-        "Each item’s mean confidence against the disagreement on it",
-        lambda results: (plot := confidence_plot(results)) and with_note(plot, results),
+        "Each item’s mean confidence against the disagreement on it", confidence_plot
     ),
     "split_ranking": StudyFigure("Agreement on the splits, with 95% intervals", _split_forest),
-    "levels": StudyFigure("The share who see more than one, at each level", _levels),
+    "levels": StudyFigure("The share who see more than one, at each level", levels_plot),
     "dropout": StudyFigure("How many respondents sent each page", _dropout),
 }

@@ -14,20 +14,11 @@ from analysis.agreement.comparison import Gap
 from analysis.agreement.least_evidence import LEAST_SAMPLES, LEAST_VOTES
 from analysis.agreement.limits import TAIL, tail_of_each_pair
 from analysis.agreement.resampling import Estimate
-from analysis.arrays import Bools
+from analysis.arrays import Bools, Ints
 from analysis.study.agreement_rows import PEOPLE
 from analysis.study.curves.share_curves import PanelCurves
-from analysis.study.ranking import (
-    NO_VERDICT,
-    NOT_SEPARATED,
-    SEPARATED,
-    UNDEFINED,
-    Rank,
-    Verdict,
-    ranking,
-)
+from analysis.study.ranking import Rank, Verdict, pair_verdict, ranking
 from analysis.study.results import Results
-from generator.levels import level_text
 
 KAPPA, SHARE, TURNING = "kappa", "more_than_one", "turning_point"
 NO_POINT = "a level has no turning point"
@@ -76,11 +67,7 @@ class ComparedFactor:
     def __init__(self, results: Results, name: str) -> None:
         self.results, self.name = results, name
         self.is_between = name == results.dataset.between
-        own = results.factors[name]
-        self.levels = [
-            AtLevel(results, level_text(level), np.array([each == level for each in own]))
-            for level in sorted({each for each in own if each is not None})
-        ]
+        self.levels = [AtLevel(results, *each) for each in results.compared_levels[name].items()]
 
     @cached_property
     def curves(self) -> dict[str, dict[str, PanelCurves]]:
@@ -106,7 +93,7 @@ class ComparedFactor:
         raters = [self._raters(level) for level in self.levels]
         return int((np.bincount(np.concatenate(raters)) > 1).sum())
 
-    def _raters(self, level: AtLevel) -> np.ndarray:
+    def _raters(self, level: AtLevel) -> Ints:
         answers = self.results.dataset.answers
         own = np.isin(answers.item, np.flatnonzero(level.items))
         return np.unique(answers.respondent[own & self.results.people()[answers.respondent]])
@@ -139,12 +126,14 @@ class ComparedFactor:
         both = results.dataset.ratings(results.people(), first.items | second.items)
         for measure, figures in first.figures.items():
             [gap] = level_gaps.gaps(figures, second.figures[measure], both, tail)
-            yield LevelDifference(*names, measure, _verdict(gap))
+            yield LevelDifference(*names, measure, pair_verdict(gap))
         for along, panels in self.curves.items():
             if first.name in panels and second.name in panels:
                 shift = results.curves.shift(panels[first.name], panels[second.name])
-                gap = Gap(shift, _widened(shift, tail))
-                yield LevelDifference(*names, TURNING, _verdict(gap, NO_POINT), along=along)
+                if shift.value is None:
+                    shift = Estimate(None, reason=NO_POINT)
+                verdict = pair_verdict(Gap(shift, _widened(shift, tail)))
+                yield LevelDifference(*names, TURNING, verdict, along=along)
         if results.ks:
             tail /= max(first.comparison.distinct, second.comparison.distinct)
             gaps = level_gaps.gaps(
@@ -152,20 +141,11 @@ class ComparedFactor:
             )
             missing = first.comparison.missing or second.comparison.missing
             for key, gap in zip(results.ks, gaps, strict=True):
-                yield LevelDifference(*names, KAPPA, _verdict(gap, withheld=missing), key)
+                yield LevelDifference(*names, KAPPA, pair_verdict(gap, missing=missing), key)
 
 
 def compared_factors(results: Results) -> list[ComparedFactor]:
-    names = dict.fromkeys([results.dataset.between, "chart"])
-    return [ComparedFactor(results, name) for name in names if name in results.factors]
-
-
-def _verdict(gap: Gap, undefined: str = "", withheld: str = "") -> Verdict:
-    if gap.alone.value is None:
-        return Verdict(gap, UNDEFINED, gap.alone.reason or undefined)
-    if reason := gap.alone.reason or withheld:
-        return Verdict(gap, NO_VERDICT, reason)
-    return Verdict(gap, SEPARATED if gap.among_all.excludes_zero else NOT_SEPARATED)
+    return [ComparedFactor(results, name) for name in results.compared_levels]
 
 
 def _widened(found: Estimate, tail: float) -> Estimate:

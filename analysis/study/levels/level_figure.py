@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from analysis.psychometric.axis import FactorAxis
 from analysis.study.curves.curve_figure import COLOURS, SHAPES, draw_point, mark_axes
 from analysis.study.curves.share_curves import PanelCurves
-from analysis.study.figures.study_figures import with_note
+from analysis.study.figures.captions import with_note
 from analysis.study.levels.level_comparison import compared_factors
 from analysis.study.results import Results
 from generator.drawing import Plot

@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis.splits.divisions import Marks
 from analysis.study.figures.item_figures import ACCENT, LINE_HEIGHT, RULE
+from analysis.study.findings import respondents_of
 from analysis.study.results import Results
 from generator.colours import INK
 from generator.errors import counted
@@ -54,7 +55,7 @@ def marks_sketch(results: Results, at: int) -> Sketch:
 
 
 def _key(results: Results, marks: Sequence[Marks], most: int) -> Iterator[str]:
-    who = counted(len(marks), "simulated " * results.dataset.simulated + "respondent")
+    who = respondents_of(results, len(marks))
     yield who + (f": {counted(most, 'mark')} in the longest bar" if most else ": no marks")
     if note := results.options.note:
         yield note

@@ -21,13 +21,13 @@ def splits_context(results: Results) -> dict[str, Any]:
     rows = [item_marks(results, at) for at in range(len(results.items))]
     compared = [row for row in rows if row["answers"] > 1]
     compared.sort(key=lambda row: row["people"].rand.value)
-    pairs = groupby(split_differences(results), lambda each: each[0])
+    pairs = groupby(split_differences(results), lambda each: each.first)
     return {
         "sentences": split_findings(results),
         "standing": standing,
         "people": standing.closeness[AMONG_PEOPLE],
         "ranks": split_ranking(results),
-        "groups": [(first, [each[1:] for each in own]) for first, own in pairs],
+        "groups": [(first, list(own)) for first, own in pairs],
         "levels": [
             (factor, level, own, own.closeness[AMONG_PEOPLE], split_ranking(results, own))
             for factor, level, own in split_levels(results)

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
+
 from analysis.splits.standing import AMONG_PEOPLE, Closeness, Standing
 from analysis.study.ranking import (
-    NOT_SEPARATED,
     SAME_ANSWERS,
-    SEPARATED,
+    Difference,
     Verdict,
     lead_verdict,
-    withheld_verdict,
+    pair_verdict,
+    ranks_by,
 )
 from analysis.study.results import Results
-from generator.levels import level_text
 
 ONLY_A_COUNT = "it gives only a count"
 
@@ -34,23 +35,18 @@ class SplitRank:
 def split_ranking(results: Results, standing: Standing | None = None) -> list[SplitRank]:
     """Returns the methods with breaks, by their index on all items or in another standing."""
     keys, found = list(results.marked.breaks), standing or results.marked.standing
-    scores = [-round(each.rand.value or 0, 9) for each in found.closeness]
-    order = sorted(range(len(keys)), key=scores.__getitem__)
-    rivals = [at for at in order if keys[at] not in results.in_sample]
-    if rivals and not found.is_above_zero(rivals[0]):
-        rivals = []
+    scores = [-round(each.rand.value or 0, 9) for each in found.closeness[:AMONG_PEOPLE]]
+    in_sample = [key in results.in_sample for key in keys]
     return [
         SplitRank(
             keys[at],
             results.labels[keys[at]],
             at,
-            1 + sum(scores[each] < scores[at] for each in rivals) if at in rivals else None,
+            rank,
             found.closeness[at],
-            lead_verdict(
-                found.difference(at, AMONG_PEOPLE), keys[at] in results.in_sample, found.missing
-            ),
+            lead_verdict(found.difference(at, AMONG_PEOPLE), in_sample[at], found.missing),
         )
-        for at in order
+        for at, rank in ranks_by(scores, in_sample, found.is_above_zero).items()
     ]
 
 
@@ -60,14 +56,12 @@ def split_difference(results: Results, first: SplitRank, second: SplitRank) -> V
     gap = found.difference(first.index, second.index)
     if found.score_alike(first.index, second.index):
         return Verdict(gap, SAME_ANSWERS)
-    return withheld_verdict(gap, first.key in results.in_sample, found.missing) or Verdict(
-        gap, SEPARATED if gap.among_all.excludes_zero else NOT_SEPARATED
-    )
+    return pair_verdict(gap, first.key in results.in_sample, found.missing)
 
 
-def split_differences(results: Results) -> Iterator[tuple[SplitRank, SplitRank, Verdict]]:
+def split_differences(results: Results) -> Iterator[Difference[SplitRank]]:
     for first, second in combinations(split_ranking(results), 2):
-        yield first, second, split_difference(results, first, second)
+        yield Difference(first, second, split_difference(results, first, second))
 
 
 def without_breaks(results: Results) -> list[str]:
@@ -77,8 +71,6 @@ def without_breaks(results: Results) -> list[str]:
 
 def split_levels(results: Results) -> Iterator[tuple[str, str, Standing]]:
     """Yields each chart, and each level between respondents, with the figures on its items."""
-    for factor in dict.fromkeys([results.dataset.between, "chart"]):
-        levels = results.factors.get(factor, [])
-        for level in sorted({each for each in levels if each is not None}):
-            own = [at for at, each in enumerate(levels) if each == level]
-            yield factor, level_text(level), results.marked.standing_on(own)
+    for factor, levels in results.compared_levels.items():
+        for level, items in levels.items():
+            yield factor, level, results.marked.standing_on(np.flatnonzero(items).tolist())

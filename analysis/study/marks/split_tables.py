@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from analysis.agreement.resampling import Estimate
 from analysis.splits.standing import AMONG_PEOPLE, Closeness, Standing
 from analysis.study.agreement_rows import PEOPLE
+from analysis.study.curves.curve_tables import limited
 from analysis.study.marks.marked_study import asks_splits
 from analysis.study.marks.split_ranking import (
     ONLY_A_COUNT,
@@ -27,10 +28,6 @@ RANKING = [
 ]
 
 
-def _limited(estimate: Estimate) -> list[float | None]:
-    return [estimate.value, estimate.low, estimate.high]
-
-
 def _nearness(found: Closeness) -> list[float | None]:
     return [found.distance, found.missed, found.extra]
 
@@ -38,14 +35,14 @@ def _nearness(found: Closeness) -> list[float | None]:
 def _ranked(results: Results, standing: Standing) -> Rows:
     def row(rank: int | None, key: str, found: Closeness, lead: list[object], why: str) -> Rows:
         yield [
-            *(rank, key, *_limited(found.rand), *_nearness(found), *lead, found.rand.reason or why),
+            *(rank, key, *limited(found.rand), *_nearness(found), *lead, found.rand.reason or why),
             *(len(standing.items), standing.samples, standing.raters),
             *(key in results.in_sample, results.dataset.simulated),
         ]
 
     for each in split_ranking(results, standing):
         alone, among_all = each.lead.gap
-        lead: list[object] = [*_limited(alone), among_all.low, among_all.high, each.lead.word]
+        lead: list[object] = [*limited(alone), among_all.low, among_all.high, each.lead.word]
         yield from row(each.rank, each.key, each.closeness, lead, each.lead.reason)
     for key in without_breaks(results):
         yield from row(None, key, Closeness(Estimate(None)), [None] * 6, ONLY_A_COUNT)
@@ -68,10 +65,10 @@ def split_differences_table(results: Results) -> Rows:
         *("a", "b", "difference", "difference_low", "difference_high"),
         *("simultaneous_low", "simultaneous_high", "verdict", "undefined_because", "simulated"),
     ]
-    for first, second, verdict in split_differences(results):
-        alone, among_all = verdict.gap
+    for each in split_differences(results):
+        verdict, (alone, among_all) = each.verdict, each.verdict.gap
         yield [
-            *(first.key, second.key, *_limited(alone), among_all.low, among_all.high),
+            *(each.first.key, each.second.key, *limited(alone), among_all.low, among_all.high),
             *(verdict.word, verdict.reason or alone.reason, results.dataset.simulated),
         ]
 
@@ -103,7 +100,7 @@ def rand_cells(results: Results) -> dict[str, list[float | None]]:
         return {}
     found = zip([*results.marked.breaks, PEOPLE], results.marked.standing.closeness, strict=True)
     blank: dict[str, list[float | None]] = {key: [None] * len(RAND) for key in results.ks}
-    return blank | {key: _limited(each.rand) for key, each in found}
+    return blank | {key: limited(each.rand) for key, each in found}
 
 
 SPLIT_TABLES = {

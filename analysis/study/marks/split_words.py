@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from analysis.agreement.resampling import Estimate
 from analysis.splits.item_scores import MOST_DIFFERENT, PANEL
 from analysis.splits.standing import AMONG_PEOPLE
-from analysis.study.findings import brief, items_and_samples, joined, respondents_of
+from analysis.study.findings import brief, joined, not_ranked, respondents_on
 from analysis.study.marks.marked_study import asks_splits
 from analysis.study.marks.split_ranking import (
     SplitRank,
@@ -16,6 +15,8 @@ from analysis.study.marks.split_ranking import (
 from analysis.study.results import Results
 from generator.errors import counted
 
+INDEX_OF = "an adjusted Rand index of "
+
 
 def split_headline(results: Results) -> list[str]:
     """Returns the sentence for Findings, if the study has answers about splits."""
@@ -23,7 +24,7 @@ def split_headline(results: Results) -> list[str]:
         return []
     headline, *_ = split_findings(results)
     people = results.marked.standing.closeness[AMONG_PEOPLE].rand
-    beside = f" The {results.typical} scores {_brief(people, '')}." * bool(results.marked.breaks)
+    beside = f" The {results.typical} scores {brief(people, '')}." * bool(results.marked.breaks)
     return [f"Where the groups split: {headline}{beside}"]
 
 
@@ -33,18 +34,13 @@ def split_findings(results: Results) -> list[str]:
     if not standing.items:
         return [f"Nothing to compare yet: {standing.missing}.", *_only_counts(results)]
     people = standing.closeness[AMONG_PEOPLE].rand
-    among = f"Among {basis_of(results)}, the marks agree with {_brief(people)}."
+    among = f"Among {basis_of(results)}, the marks agree with {brief(people, INDEX_OF)}."
     return [*_on_methods(results, ranks), among, *_only_counts(results), *_panels(results)]
 
 
 def basis_of(results: Results) -> str:
     standing = results.marked.standing
-    items = items_and_samples(len(standing.items), standing.samples)
-    return f"{respondents_of(results, standing.raters)} on {items}"
-
-
-def _brief(index: Estimate, name: str = "an adjusted Rand index of ") -> str:
-    return brief(index, name)
+    return respondents_on(results, standing.raters, len(standing.items), standing.samples)
 
 
 def _on_methods(results: Results, ranks: list[SplitRank]) -> Iterator[str]:
@@ -57,8 +53,7 @@ def _on_methods(results: Results, ranks: list[SplitRank]) -> Iterator[str]:
         yield f"No ranked method’s breaks are shown to agree with the marks of {results.who}."
     elif ranks:
         yield "No verdict on the methods’ breaks: every method is in-sample."
-    if tuned := [each.label for each in ranks if each.key in results.in_sample]:
-        yield f"Listed but not ranked, since made with these items in view: {joined(tuned)}."
+    yield from not_ranked(results, (each.key for each in ranks))
 
 
 def _best(results: Results, winners: list[SplitRank], ranks: list[SplitRank]) -> Iterator[str]:
@@ -76,7 +71,7 @@ def _best(results: Results, winners: list[SplitRank], ranks: list[SplitRank]) ->
     )
     yield (
         f"{aside} breaks of {names} {claim} the marks of {results.who}, "
-        f"with {_brief(best.closeness.rand)}."
+        f"with {brief(best.closeness.rand, INDEX_OF)}."
     )
     if close:
         yield f"The data cannot separate {best.label} from {joined(close, 'or')}."

@@ -15,7 +15,7 @@ from analysis.study.picks.registries import registry_of
 # Raise this with any change to what is stored, or to the preparation that all methods share.
 LAYOUT = 1
 MOST_COLOURED = 1000
-FIRST_MARK = ord("0")
+FIRST_LETTER = ord("0")
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class PointClusters:
     """What a method makes of a scatter plot. The largest cluster comes first."""
 
     centers: Sequence[Sequence[float]]
-    marks: str
+    letters: str
     """A character for the cluster of each of `coloured_rows`, which is far shorter than a list."""
     notes: Sequence[str]
 
@@ -31,8 +31,8 @@ class PointClusters:
     def of(cls, points: Floats, labels: Ints, notes: Sequence[str]) -> "PointClusters":
         shares = points / np.bincount(labels)[labels, None]  # whose sums cannot overflow
         centers = np.transpose([np.bincount(labels, column) for column in shares.T])
-        marks = "".join(map(chr, FIRST_MARK + labels[coloured_rows(len(points))]))
-        return cls(centers.tolist(), marks, notes)
+        letters = "".join(map(chr, FIRST_LETTER + labels[coloured_rows(len(points))]))
+        return cls(centers.tolist(), letters, notes)
 
     @property
     def k(self) -> int:
@@ -40,7 +40,7 @@ class PointClusters:
 
     @property
     def labels(self) -> Ints:
-        return np.array([ord(mark) - FIRST_MARK for mark in self.marks])
+        return np.array([ord(letter) - FIRST_LETTER for letter in self.letters])
 
 
 def coloured_rows(count: int) -> Ints:

@@ -39,7 +39,7 @@ from analysis.study.sections import SECTIONS, Context
 from analysis.study.stored.items import offer_of
 from analysis.study.stored.loading import results_of
 from analysis.study.stored.method_cache import compute_missing
-from analysis.study.stored.plain_tables import PlainTables, csv_lines, marked
+from analysis.study.stored.plain_tables import PlainTables, csv_lines, with_columns
 from analysis.study.stored.public_background import public_background
 from analysis.study.stored.study_kinds import kinds_of
 from generator.booklet import booklet
@@ -144,7 +144,7 @@ def _tables(study: Study, results: Results, progress: Progress) -> Files:
         tables["ratings"] = plain.ratings()
     headers = {}
     for name, lines in tables.items():
-        lines = marked(lines, results.options.marks_of(name))
+        lines = with_columns(lines, results.options.added_columns(name))
         [headers[name]] = csv.reader([header := next(lines)])
         yield f"tables/{name}.csv", chain([header], lines)
     for name, latex in _offer(results).among(LATEX_TABLES).items():

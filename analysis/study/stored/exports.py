@@ -3,7 +3,7 @@
 from typing import TextIO
 
 from analysis.study.result_options import Options
-from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_lines, marked
+from analysis.study.stored.plain_tables import PLAIN_TABLES, PlainTables, csv_lines, with_columns
 from analysis.study.stored.study_kinds import settled
 from generator.errors import InputError
 from generator.progress import Progress, unwatched
@@ -60,7 +60,7 @@ def write_csv(
         # These are read for as long as `output` takes, which must not hold up an erasure.
         with snapshot():
             lines = PLAIN_TABLES[table](PlainTables(study, options, position, progress))
-            output.writelines(marked(lines, options.marks_of(table)))
+            output.writelines(with_columns(lines, options.added_columns(table)))
         return []
     else:
         # Imported here, to spare the plain tables the scientific packages.
@@ -70,5 +70,7 @@ def write_csv(
 
         check_is_offered(study, table, options.kind)
         results = results_of(study, options, position, progress)
-        output.writelines(marked(csv_lines(RESULT_TABLES[table](results)), options.marks_of(table)))
+        output.writelines(
+            with_columns(csv_lines(RESULT_TABLES[table](results)), options.added_columns(table))
+        )
         return results.notes

@@ -73,9 +73,8 @@ def offer_of(study: Study, kind: str = "") -> Offer:
 def check_is_offered(study: Study, table: str, kind: str) -> None:
     offer = offer_of(study, kind)
     if cause := offer.why_not(table):
-        if not offer.are_counts and not replace(offer, are_counts=True, methods=METHODS).why_not(
-            table
-        ):
+        as_counts = replace(offer, are_counts=True, methods=METHODS)
+        if not offer.are_counts and not as_counts.why_not(table):
             cause = "its answers are not counts. If they are, set its answer_type to counts"
         raise InputError(f"{study} has no table {table}: {cause}.")
 

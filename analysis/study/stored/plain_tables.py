@@ -198,14 +198,14 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     return (csv_cells(*row) + "\n" for row in rows)
 
 
-def marked(lines: Iterator[str], marks: Mapping[str, str]) -> Iterator[str]:
-    """Adds a column to a table for each of `Options.marks_of`."""
-    if not marks:
+def with_columns(lines: Iterator[str], added: Mapping[str, str]) -> Iterator[str]:
+    """Adds a column to a table for each of `Options.added_columns`."""
+    if not added:
         yield from lines
         return
     # No name holds a line break, so each one ends a row.
-    yield next(lines).replace("\n", f",{','.join(marks)}\n")
-    yield from (some.replace("\n", f",{','.join(marks.values())}\n") for some in lines)
+    yield next(lines).replace("\n", f",{','.join(added)}\n")
+    yield from (some.replace("\n", f",{','.join(added.values())}\n") for some in lines)
 
 
 PLAIN_TABLES: dict[str, Callable[[PlainTables], Iterator[str]]] = {
