@@ -78,4 +78,6 @@ def _only_varying_place(values: Sequence[Any]) -> int | None:
 def _level(value: object) -> Level:
     if isinstance(value, list) and len(value) == 1:  # such as one width for all groups
         return _level(value[0])
-    return value if isinstance(value, int | float) else level_text(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    return level_text(value)

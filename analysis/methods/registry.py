@@ -142,6 +142,7 @@ METHODS = {
         "The clear humps of what is drawn, such as a histogram’s own bars",
         as_drawn,
         as_drawn_reason,
+        version=2,
         reads_bars=True,
     ),
 }

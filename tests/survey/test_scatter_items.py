@@ -1,10 +1,12 @@
 import tomllib
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from generator.factors import factors_of
 from generator.families.plane import CloudMixture, Clouds, Moons, Rings
 from generator.stimuli import values_of
 from survey.design.problems import DesignError
@@ -125,3 +127,9 @@ def test_the_built_in_design_takes_three_minutes():
     design = read_study("scatter")[1]
     assert {item.recipe.chart.name for item in design.items} == {"scatter"}
     assert design.settings.items_per_respondent * KINDS["count"].seconds == 180
+
+
+def test_a_switch_is_a_factor_of_two_words_as_the_tables_spell_them():
+    drawn = {"values": [1], "bins": 0, "chart": "scatter", "look": {}}
+    items = [SimpleNamespace(recipe={"standardize": on}, **drawn) for on in (True, False)]
+    assert factors_of(items) == {"standardize": ["true", "false"]}
