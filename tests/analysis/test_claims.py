@@ -12,13 +12,12 @@ import pytest
 
 from analysis.study.dataset import Answers, Dataset, RatedItem, Respondents
 from analysis.study.findings import findings
-from analysis.study.latex import LATEX_TABLES
 from analysis.study.ranking import differences, ranking
 from analysis.study.result_options import Options
 from analysis.study.results import Results
 from generator.drawing import svg
 from tests.support import package_from, text_of
-from tests.usual_parts import FIGURES, RESULT_TABLES, SECTIONS
+from tests.usual_parts import FIGURES, LATEX_TABLES, RESULT_TABLES, SECTIONS
 
 STUDY = "/admin/studies/small/"
 SIX = """

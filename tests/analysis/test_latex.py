@@ -1,5 +1,6 @@
 import re
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -31,14 +32,21 @@ def results_with(names, methods=("ncdc", "sc_plus"), options=None):
     values = [rng.normal(size=30) + 30 * (np.arange(30) % k) for k in truth]
     table = np.where(rng.random((people, items)) < 0.2, 4, truth)
     who, item = table.nonzero()
+    counts = Answers(who, item, table[who, item], np.zeros(len(who), bool))
+    charts, bins = ["histogram", "strip"] * (items // 2), [20, 0] * (items // 2)
     dataset = Dataset(
-        [RatedItem(str(at), at, each, 20, {"family": "values"}) for at, each in enumerate(values)],
+        [
+            RatedItem(str(at), at, values[at], bins[at], {"family": "values"}, chart=charts[at])
+            for at in range(items)
+        ],
         list("1234"),
         Respondents(*(np.full(people, each) for each in (True, "", "imported", 0))),
-        Answers(who, item, table[who, item], np.zeros(len(who), bool)),
+        counts,
         own_methods={name: rng.integers(1, 5, items).tolist() for name in names},
         tuned_methods=names[-3:],
         methods=methods,
+        others={"splits": replace(counts, marks=rng.uniform(0, 30, (len(who), 1)).tolist())},
+        own_breaks={name: [[15]] * items for name in names},
     )
     return Results(dataset, options or Options())
 
