@@ -98,7 +98,7 @@ def readers(folder: Path) -> dict[str, tuple[Reader, list[bytes]]]:
     from modesurvey.backups.restoration import restore
     from survey.design.study_file import parse
     from survey.imports.answer_file import AnswerReader
-    from survey.imports.layout import Hints
+    from survey.imports.file_layout import Hints
     from survey.imports.questionnaire import Questionnaire
     from survey.models import Study
 

@@ -30,7 +30,7 @@ items = [{{ name = "i", family = "exponential", n = 20, grid = {{ bins = {}, see
 """
 
 
-class Scenario(NamedTuple):
+class Arrivals(NamedTuple):
     levels: int
     overlap: int
     """How many start in the time that one needs to finish. With 0, they come one by one."""
@@ -39,13 +39,13 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = [
-    *(Scenario(levels, overlap) for overlap in (0, 3, 10) for levels in (2, 3, 4)),
-    Scenario(2, 30),
-    *(Scenario(3, overlap, (0.1, 0.5)) for overlap in (0, 3, 10)),
+    *(Arrivals(levels, overlap) for overlap in (0, 3, 10) for levels in (2, 3, 4)),
+    Arrivals(2, 30),
+    *(Arrivals(3, overlap, (0.1, 0.5)) for overlap in (0, 3, 10)),
 ]
 
 
-def finished_apart(scenario: Scenario, slug: str, random: Random) -> int:
+def finished_apart(scenario: Arrivals, slug: str, random: Random) -> int:
     from survey.models import Study
 
     study, base = Study.objects.get(slug=slug), f"/s/{slug}/"

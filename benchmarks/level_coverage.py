@@ -25,7 +25,7 @@ PEOPLE_DIFFER, SAMPLES_DIFFER, LESS_BY_CHART = 0.5, 0.3, 0.4
 STUDIES, LEAST = 200, 0.90
 
 
-class Scenario(NamedTuple):
+class ChartStudy(NamedTuple):
     dealing: str
     """It is between, all, or once: each sample in one of its charts."""
     same_samples: bool
@@ -34,17 +34,17 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = [
-    Scenario("between", True, 40, 4),
-    Scenario("between", False, 40, 4),
-    Scenario("between", True, 12, 2),
-    Scenario("between", True, 100, 10),
-    Scenario("all", True, 20, 4),
-    Scenario("all", False, 20, 4),
-    Scenario("once", True, 40, 4),
+    ChartStudy("between", True, 40, 4),
+    ChartStudy("between", False, 40, 4),
+    ChartStudy("between", True, 12, 2),
+    ChartStudy("between", True, 100, 10),
+    ChartStudy("all", True, 20, 4),
+    ChartStudy("all", False, 20, 4),
+    ChartStudy("once", True, 40, 4),
 ]
 
 
-def study(scenario: Scenario, random: np.random.Generator) -> Dataset:
+def study(scenario: ChartStudy, random: np.random.Generator) -> Dataset:
     people, samples = scenario.people, len(SEPARATIONS) * scenario.replicates
     chart, cell = np.divmod(np.arange(2 * samples), samples)
     sample = cell if scenario.same_samples else np.arange(2 * samples)
@@ -91,7 +91,7 @@ def differences(dataset: Dataset) -> Floats:
 def main() -> None:
     studies, *chosen = [*map(int, sys.argv[1:])] or [STUDIES]
     random = np.random.default_rng(0)
-    truth, rows, misses = differences(study(Scenario("all", True, 2000, 60), random))[:, 0], [], 0
+    truth, rows, misses = differences(study(ChartStudy("all", True, 2000, 60), random))[:, 0], [], 0
     for at in chosen or range(len(SCENARIOS)):
         scenario, random = SCENARIOS[at], np.random.default_rng([1, at])
         found = [differences(study(scenario, random)) for _ in range(studies)]
@@ -99,7 +99,13 @@ def main() -> None:
         truth[-1] = np.nanmean(value[:, -1])
         covered = ((low <= truth) & (truth <= high)).sum(axis=0) / (~np.isnan(low)).sum(axis=0)
         misses += int((covered < LEAST).sum())
-        rows.append([*scenario[:3], 7 * scenario.replicates, *(f"{each:.1%}" for each in covered)])
+        rows.append(
+            [
+                *scenario[:3],
+                len(SEPARATIONS) * scenario.replicates,
+                *(f"{each:.1%}" for each in covered),
+            ]
+        )
     design = ["Dealing", "Same samples", "People", "Items a chart"]
     print_table([*design, "People’s κ", "Share", "Turning point", "A method’s κ"], rows)
     sys.exit(f"{misses} figures miss their target." if misses else 0)

@@ -1,6 +1,6 @@
 """Distribution families. Each is a recipe: its parameters, and how they become values."""
 
-from generator.families.base import MAX_VALUES, Family, Values
+from generator.families.family import MAX_VALUES, Family, Values
 from generator.families.line import (
     Blobs,
     Exponential,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import RandomState
 from pydantic import Field, field_validator
 
-from generator.families.base import (
+from generator.families.family import (
     MAX_GROUPS,
     MAX_VALUES,
     Family,

@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, ValidationInfo, field_validator
 
-from generator.families.base import (
+from generator.families.family import (
     MAX_GROUPS,
     MAX_VALUES,
     Family,

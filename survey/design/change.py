@@ -6,9 +6,9 @@ from generator.errors import InputError, counted
 from generator.progress import Finish, Progress, unwatched
 from survey import exclusion, lifecycle
 from survey.design import corrections, study_file
+from survey.design.asking import store_questions
 from survey.design.creation import apply_design
 from survey.design.pictures import make_items
-from survey.design.questions import store_questions
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Item, Study
 from survey.questions.registry import KINDS

@@ -7,9 +7,9 @@ from django.db import transaction
 
 from generator.progress import Finish, Progress, unwatched
 from survey import lifecycle
+from survey.design.asking import store_questions
 from survey.design.english import english_of
 from survey.design.pictures import make_items
-from survey.design.questions import store_questions
 from survey.design.study_file import as_toml, replace_toml, stored_content, stored_toml
 from survey.design.validation import CheckedDesign, Content
 from survey.models import Design, Study, random_revision

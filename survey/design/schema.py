@@ -19,7 +19,7 @@ from pydantic import (
 from generator.errors import listed
 from generator.families import FAMILIES
 from generator.files.cells import name_key
-from survey.design.questions import Asking
+from survey.design.asking import Asking
 from survey.design.texts import LINK, ONE_LINE, PRINTABLE, STRICT, Label, matching
 from survey.models import MAX_STARTS
 from survey.respondent.words import PLACEHOLDER, WORDS, option_labels

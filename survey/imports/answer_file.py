@@ -14,7 +14,7 @@ from generator.files.tables import Table
 from generator.files.titles import LONG_TITLES
 from survey.bulk import MAX_ANSWERS, Person, check_size
 from survey.exclusion import reasons, reasons_so_far
-from survey.imports.layout import Hints, Layout, UnclearColumns, find_layout
+from survey.imports.file_layout import FileLayout, Hints, UnclearColumns, find_layout
 from survey.imports.levels_met import LevelsMet
 from survey.imports.matching import match
 from survey.imports.other_answers import OtherAnswers
@@ -40,7 +40,7 @@ class Cohort:
 
 @dataclass(kw_only=True)
 class AnswerFile(Cohort):
-    layout: Layout
+    layout: FileLayout
     items: set[int] = field(default_factory=set)
     """The positions of those that the file covers."""
     skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))

@@ -14,7 +14,7 @@ from generator.errors import InputError, counted
 from generator.files.titles import LONG_TITLES
 from survey.imports.answer_file import AnswerReader
 from survey.imports.earlier import Earlier, compare
-from survey.imports.layout import Hints, Layout, UnclearColumns
+from survey.imports.file_layout import FileLayout, Hints, UnclearColumns
 from survey.imports.plan import Choice, Plan, Undecided, plan_import
 from survey.imports.questionnaire import Questionnaire
 from survey.imports.storage import basis, delete_import, import_answers
@@ -117,7 +117,7 @@ def _hints(sent: QueryDict, asked: Questionnaire) -> Hints:
     return Hints(columns, sent.get("first_column", ""))
 
 
-def _menus(layout: Layout, asked: Questionnaire, sent: QueryDict) -> dict[str, Any]:
+def _menus(layout: FileLayout, asked: Questionnaire, sent: QueryDict) -> dict[str, Any]:
     """Each is a field's name, its label, its value, and the column that is read now."""
 
     def menu(field: str, label: str) -> tuple[str, str, str, str]:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from generator.errors import InputError, counted
-from survey.design.questions import MAX_BACKGROUND, Asking, BackgroundQuestion
+from survey.design.asking import MAX_BACKGROUND, Asking, BackgroundQuestion
 from survey.design.validation import Content
 from survey.models import Study
 from survey.questions.registry import KINDS

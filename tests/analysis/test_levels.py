@@ -18,7 +18,7 @@ from analysis.study.levels.level_page import levels_context
 from analysis.study.levels.level_tables import levels_table
 from analysis.study.result_options import Options
 from analysis.study.results import Results
-from benchmarks.level_coverage import Scenario
+from benchmarks.level_coverage import ChartStudy
 from benchmarks.level_coverage import study as simulated
 from generator.errors import InputError
 from modesurvey import load_study
@@ -67,7 +67,7 @@ def test_habits_cancel_within_respondents_and_count_between_them():
 
 
 def test_each_level_has_its_own_kappa_and_a_planted_difference_is_found():
-    dataset = simulated(Scenario("all", True, 30, 6), np.random.default_rng(0))
+    dataset = simulated(ChartStudy("all", True, 30, 6), np.random.default_rng(0))
     results, table = Results(dataset, Options()), dataset.answers.value.reshape(30, -1)
     header, *rows = levels_table(results)
     kappas = [row[header.index("estimate")] for row in rows if row[2:4] == ["kappa", "people"]]
@@ -85,7 +85,7 @@ def test_each_level_has_its_own_kappa_and_a_planted_difference_is_found():
 
 
 def test_too_few_people_at_a_level_give_no_verdict():
-    dataset = simulated(Scenario("between", True, 5, 2), np.random.default_rng(0))
+    dataset = simulated(ChartStudy("between", True, 5, 2), np.random.default_rng(0))
     [factor] = levels_context(Results(dataset, Options()))["factors"]
     assert factor["sentences"] == ["No verdict yet: an interval needs 3 respondents at each level."]
 

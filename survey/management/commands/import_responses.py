@@ -55,7 +55,7 @@ class Command(TableCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from survey.imports.answer_file import AnswerReader
         from survey.imports.earlier import compare
-        from survey.imports.layout import Hints
+        from survey.imports.file_layout import Hints
         from survey.imports.plan import Choice, plan_import
         from survey.imports.questionnaire import Questionnaire
         from survey.imports.storage import import_answers

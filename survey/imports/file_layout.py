@@ -34,7 +34,7 @@ class Hints:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     header: Header
     """Of Qualtrics' two or three rows, the one that names the items counts as the first."""
     columns: dict[str, int | None]
@@ -51,7 +51,7 @@ class Layout:
 class UnclearColumns(InputError):
     """The user must map the columns. `layout` has those that are clear."""
 
-    def __init__(self, cause: str, layout: Layout) -> None:
+    def __init__(self, cause: str, layout: FileLayout) -> None:
         options = (
             "--long RESPONDENT ITEM ANSWER"
             if layout.is_long
@@ -63,7 +63,7 @@ class UnclearColumns(InputError):
         self.cause, self.layout = cause, layout
 
 
-def find_layout(opening: list[Row], asked: Questionnaire, hints: Hints) -> Layout:
+def find_layout(opening: list[Row], asked: Questionnaire, hints: Hints) -> FileLayout:
     top = find_header(opening, asked.is_answer, exists=True).row
 
     def is_long(row: Row) -> bool:
@@ -107,9 +107,11 @@ def _match_header(header: list[Row], asked: Questionnaire) -> tuple[list[Row], M
     return [row for row, _ in by_row], matches
 
 
-def _wide_layout(header: Header, matches: Matches, asked: Questionnaire, hints: Hints) -> Layout:
+def _wide_layout(
+    header: Header, matches: Matches, asked: Questionnaire, hints: Hints
+) -> FileLayout:
     columns: dict[str, int | None] = dict(matches.columns)
-    layout, mapped = Layout(header, columns), _mapped(header, asked, hints)
+    layout, mapped = FileLayout(header, columns), _mapped(header, asked, hints)
     if hints.first_column:
         first = header.find(hints.first_column)
         in_order = [name for name in asked.names if mapped.get(name, 0) is not None]
@@ -134,7 +136,7 @@ def _wide_layout(header: Header, matches: Matches, asked: Questionnaire, hints: 
     return layout
 
 
-def _questions_from(first: int, count: int, layout: Layout, asked: Questionnaire) -> list[int]:
+def _questions_from(first: int, count: int, layout: FileLayout, asked: Questionnaire) -> list[int]:
     """Returns this many columns, passing over points, feedback, timings and practice items."""
     beside, names = columns_beside(layout.header.rows), set(map(name_key, asked.names))
     found = []
@@ -169,7 +171,7 @@ def _item_columns(body: list[Row], asked: Questionnaire) -> list[int]:
     return [column for column, count in hits.items() if 2 * count > len(body)]
 
 
-def _long_layout(header: Header, body: list[Row], asked: Questionnaire, hints: Hints) -> Layout:
+def _long_layout(header: Header, body: list[Row], asked: Questionnaire, hints: Hints) -> FileLayout:
     candidates = long_columns(header.row)
     candidates["item"] = _item_columns(body, asked) or candidates.get("item", [])
     marks = [at for at, title in enumerate(header.row.cells) if name_key(title) == MARK_TITLE]
@@ -182,7 +184,7 @@ def _long_layout(header: Header, body: list[Row], asked: Questionnaire, hints: H
     unknown = [part for part in LONG_TITLES if part not in columns]
     if len(spare) == len(unknown) == 1:
         columns[unknown.pop()] = spare[0]
-    layout = Layout(header, columns, is_long=True)
+    layout = FileLayout(header, columns, is_long=True)
     if unknown or len(set(columns.values())) < len(columns):
         raise UnclearColumns(
             f"The table has a row for each answer, but line {header.row.line} does not make clear "
