@@ -82,7 +82,7 @@ class Command(ProductCommand):
                 f"To get them back, delete {demo.marker()} and start again."
             )
         elif missing:
-            self.note("Drawing the demo's histograms…")
+            self.note("Drawing the demo's pictures…")
             # In another process, so that the server does not keep the scientific packages.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as pool:
                 pool.submit(demo.create).result()
