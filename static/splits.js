@@ -115,7 +115,8 @@ function countFollower(question, markCount) {
   let earlier = given();
   return () => {
     const chosen = options.find((each) => each.checked), now = given();
-    if ("counts" in question.dataset && now !== earlier && (!chosen || chosen === earlier)) {
+    const isOwn = counts.includes(chosen) && chosen !== earlier;
+    if ("counts" in question.dataset && now !== earlier && !isOwn) {
       for (const each of counts) each.checked = each === now;
     }
     earlier = now;

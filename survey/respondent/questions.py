@@ -95,10 +95,13 @@ def _choose_saved(respondent: Respondent, cards: list[Card]) -> None:
     saved: dict[tuple[int, int | None], Reply] = {
         (question, item): Reply(value, marks) for question, item, value, marks in rows
     }
-    for prompt in prompts_of(cards):
-        reply = saved.get((prompt.question_key, prompt.item.pk if prompt.item else None), Reply())
-        skipped = SKIP if prompt.skip else ""
-        prompt.choice = prompt.kind.choice_of(prompt, reply) if reply.value else skipped
+    for card in cards:
+        key = card.item.pk if card.item else None
+        replies = [saved.get((each.question_key, key), Reply()) for each in card.prompts]
+        is_skipped = not any(reply.value for reply in replies)
+        for prompt, reply in zip(card.prompts, replies, strict=True):
+            blank = SKIP if prompt.skip and is_skipped else ""
+            prompt.choice = prompt.kind.choice_of(prompt, reply) if reply.value else blank
 
 
 def _items_at(study: Study, positions: list[int]) -> dict[int, ShownItem]:
@@ -126,8 +129,17 @@ def take_choices(study: Study, cards: list[Card], sent: QueryDict) -> bool:
             prompt.choice = choice if prompt.kind.allows(prompt, choice) else ""
             is_skipped = study.allow_skip and choice in {"", ERASED}
             prompt.unanswered = not (prompt.is_complete or is_skipped)
+        if any(each.skip and each.kind.read(each, sent) == SKIP for each in card.prompts):
+            _take_back(card)
     # A page without any choice is what the second tap of a double tap sends.
     if not any(prompt.choice for prompt in prompts):
         for prompt in prompts:
             prompt.unanswered = True
     return not any(prompt.unanswered for prompt in prompts)
+
+
+def _take_back(card: Card) -> None:
+    """Clears a skipped item's other radio buttons, which its respondent cannot do."""
+    for prompt in card.prompts:
+        if prompt.choice != SKIP and not prompt.reply.marks:
+            prompt.choice = ""

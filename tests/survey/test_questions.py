@@ -88,6 +88,17 @@ def test_a_studys_own_question_is_the_marks_where_no_count_is_asked(make_study, 
     assert "1. Where is the gap?" in text_of(take_part(client, pages=0))
 
 
+def test_skipping_an_item_takes_back_what_cannot_be_unticked(make_study, client, export):
+    make_study(ALL + "allow_skip = true\n")
+    one_group = {"q1_splits": "none", "q1_confidence": 4, "q2_splits": "none"}
+    page = send(client, take_part(client, pages=0), q1="skip", **one_group)
+    page = send(client, page, go="back")
+    assert chosen(page)["q1"] == "skip" and "q2" not in chosen(page)
+    send(client, page)
+    given = [(row["answer"], row["splits"], row["confidence"]) for row in export("responses")]
+    assert given == [("", "", ""), ("", "none", "")]
+
+
 def test_a_copy_asks_the_same(make_study, client):
     lifecycle.open_study(lifecycle.copy_study(make_study(SURE), "copy"))
     assert "Thank you" in text_of(take_part(client, "copy"))
