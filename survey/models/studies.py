@@ -155,7 +155,7 @@ class Study(models.Model):
     @property
     def answers_are_counts(self) -> bool:
         if self.answer_type == "auto" and self.has_own_options:
-            from survey.count_labels import read_as_counts  # respondents' pages never ask
+            from survey.count_labels import read_as_counts  # few respondents' pages need it
 
             return read_as_counts(self.options, self.language)
         return self.answer_type != "categories"

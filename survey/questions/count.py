@@ -6,7 +6,6 @@ from survey.questions.kinds import Kind, Reply
 from survey.respondent.word_entry import Word
 
 if TYPE_CHECKING:
-    from survey.models import Question, Study
     from survey.viewing import Viewing
 
 
@@ -19,11 +18,6 @@ class Count(Kind):
     seconds = 9
     gives_count = True
 
-    def labels(self, study: "Study", question: "Question") -> list[str]:
-        return list(study.options)
-
     def simulate(self, viewing: "Viewing", labels: list[str]) -> list[Reply]:
-        replies = [
-            Reply(value) for value in range(len(labels) + 1)
-        ]  # shared, as there are millions
+        replies = list(map(Reply, range(len(labels) + 1)))  # shared, as there are millions
         return [replies[count] for count in viewing.count.tolist()]

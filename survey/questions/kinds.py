@@ -88,6 +88,7 @@ class Kind:
     """How much longer it makes each item, or the study if it is not about items."""
     is_about_items = True
     gives_count = False
+    """If so, its options are the study's."""
     has_marks = False
     """If so, it comes first, and its template shows the picture."""
     template = ""
@@ -100,6 +101,8 @@ class Kind:
         return study.say(next(iter(self.words)))
 
     def labels(self, study: "Study", question: "Question") -> list[str]:
+        if self.gives_count:
+            return list(study.options)
         return [study.say(key) for key in list(self.words)[1:]]
 
     def read(self, prompt: Prompt, sent: "QueryDict") -> str:

@@ -16,7 +16,6 @@ from survey.respondent.word_entry import Word
 if TYPE_CHECKING:
     from django.http import QueryDict
 
-    from survey.models import Question, Study
     from survey.viewing import Viewing
 
 ONE_GROUP = "none"
@@ -64,9 +63,6 @@ class Splitting(Kind):
     gives_count = True
     has_marks = True
     template, stylesheet, script = "survey/_splits.html", "splits.css", "splits.js"
-
-    def labels(self, study: "Study", question: "Question") -> list[str]:
-        return list(study.options)
 
     def read(self, prompt: Prompt, sent: "QueryDict") -> str:
         """Marks come before the radio buttons, which the page hides while it has any."""
