@@ -74,15 +74,11 @@ def tuned_on(results: Results, function: Function, grid: Grid) -> Tuned:
         results.people(), picks=np.ones((1, len(results.items)), np.intp)
     ).missing:
         raise InputError(f"Nothing can be tuned on these answers: {missing}.")
-    picks = [
-        [
-            pick.k
-            for pick in picks_of(
-                f"{name}({_spelt(each)})", partial(function, **each), results.dataset
-            )
-        ]
+    runs = (
+        picks_of(f"{name}({_spelt(each)})", partial(function, **each), results.dataset)
         for each in settings
-    ]
+    )
+    picks = [[pick.k for pick in run] for run in runs]
     found = threshold.tune(results.ratings, np.array(picks), results.resampling)
     assert found.best is not None
     limits = [(each.value, each.low, each.high) for each in found.curve]

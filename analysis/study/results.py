@@ -2,14 +2,14 @@
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from analysis.agreement.comparison import Comparison
-from analysis.agreement.least_evidence import LEAST_VOTES, NEEDS_VOTES, majority
+from analysis.agreement.least_evidence import LEAST_VOTES, majority
 from analysis.agreement.ratings import Ratings, is_tied
 from analysis.agreement.resampling import INTERVALS, Resampling
 from analysis.agreement.threshold import THRESHOLDS, Tuning, tune
@@ -19,8 +19,9 @@ from analysis.methods.installed import InstalledMethod
 from analysis.methods.kolonin import sc_plus_at
 from analysis.methods.registry import INSTALLED
 from analysis.study.curves.share_curves import ShareCurves
-from analysis.study.dataset import Dataset, RatedItem
+from analysis.study.dataset import Dataset
 from analysis.study.item_kinds import SCATTER
+from analysis.study.item_result import ItemResult
 from analysis.study.marks.marked_study import MarkedStudy
 from analysis.study.picks import method_runs
 from analysis.study.picks.method_runs import Analysis, Outputs
@@ -32,36 +33,6 @@ from survey.design.sources import BUILT_IN
 
 # It takes one of method_runs.PARTS, and returns the outputs that it has by the values' digest.
 KnownOutputs = Callable[[str], Mapping[str, Outputs]]
-
-
-@dataclass(frozen=True)
-class ItemResult:
-    item: RatedItem
-    analysis: Analysis
-    ks: dict[str, int]
-    """Each method's K, with the researchers' own methods."""
-    votes: list[int]
-    majority: int | None
-    """It is None where the votes are too few for one."""
-    tied: bool
-
-    @property
-    def missing(self) -> str:
-        return "" if self.majority else NEEDS_VOTES
-
-    def as_answer(self, k: int) -> int:
-        """Returns a K as an answer option, the last of which stands for all above it."""
-        return min(k, len(self.votes))
-
-    def parts_from_majority(self, key: str) -> bool:
-        return self.majority not in {None, self.as_answer(self.ks[key])}
-
-    @property
-    def pairs_agreeing(self) -> float | None:
-        """Returns the share of pairs of respondents who gave the same answer."""
-        voters = sum(self.votes)
-        same = sum(count * (count - 1) for count in self.votes)
-        return same / (voters * (voters - 1)) if voters > 1 else None
 
 
 @cache

@@ -14,12 +14,13 @@ from analysis.study.background.background_groups import described_questions
 from analysis.study.confidence.confidence_words import confidence_context
 from analysis.study.curves.curve_choice import described, reported
 from analysis.study.findings import findings
+from analysis.study.item_result import ItemResult
 from analysis.study.levels.level_page import levels_context
 from analysis.study.marks.split_page import splits_context
 from analysis.study.marks.split_words import split_headline
 from analysis.study.preregistration.departures import departures
 from analysis.study.preregistration.primary import primary_findings
-from analysis.study.results import ItemResult, Results
+from analysis.study.results import Results
 
 MOST_DISPUTED = 8
 

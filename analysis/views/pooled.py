@@ -105,10 +105,8 @@ def table_view(
     request: HttpRequest, pooled: PooledStudies, table: str, position: int | None = None
 ) -> HttpResponse:
     items, options = pooled.results.items, pooled.results.options
-    if table not in pooled.offer.among(TABLES) or position not in {
-        None,
-        *range(1, len(items) + 1),
-    }:
+    has_item = position is None or 1 <= position <= len(items)
+    if table not in pooled.offer.among(TABLES) or not has_item:
         raise Http404
     if table == "robustness":  # no other page has waited for its seeds
         its_page = reverse("admin:study", args=[pooled.slug, table]) + query(options)

@@ -18,6 +18,7 @@ from analysis.study.levels.level_comparison import (
     LevelDifference,
     compared_factors,
 )
+from analysis.study.ranking import Rank
 from analysis.study.results import Results
 from generator.errors import counted
 
@@ -63,7 +64,7 @@ def _described(factor: ComparedFactor) -> dict[str, Any]:
     }
 
 
-def _mean_kappa(ranks: list[dict[str, Any]], key: str) -> float:
+def _mean_kappa(ranks: list[dict[str, Rank]], key: str) -> float:
     return round(float(np.mean([own[key].majority.value or 0 for own in ranks])), 9)
 
 
@@ -113,7 +114,7 @@ def _differing(factor: ComparedFactor) -> Iterator[str]:
         own = [
             each for each in judged if each.verdict.is_decided and _measure(results, each) == name
         ]
-        yield f"{name[0].replace('t', 'T')}{name[1:]} is higher {_above(own)}."
+        yield f"{name.replace('the ', 'The ', 1)} is higher {_above(own)}."
     if alike := [name for name, differs in measures.items() if not differs]:
         yield f"The data cannot separate the levels of {factor.name} in {joined(alike, 'or')}."
 
@@ -137,11 +138,8 @@ def _who_met(factor: ComparedFactor) -> Iterator[str]:
         yield f"{respondents_of(results, factor.met_several)} met more than one level."
     elif results.ratings.raters:
         yield "Each respondent met one level."
-    people, dealt = (
-        results.dataset.respondents,
-        factor.is_between and len(results.dataset.studies) < 2,
-    )
-    imported = int((results.people() & (people.source == IMPORTED)).sum())
+    dealt = factor.is_between and len(results.dataset.studies) < 2
+    imported = int((results.people() & (results.dataset.respondents.source == IMPORTED)).sum())
     if results.ratings.raters and not factor.met_several and not dealt:
         yield "They were not all assigned in one study, so the groups may differ in who took part."
     elif factor.is_between and imported:

@@ -22,11 +22,8 @@ def departures(results: Results) -> list[str]:
 
 def version_of(key: str, kind: str) -> str:
     version = registry_of(kind)[key].version  # an installed method's is as in "peaks 1.0"
-    return (
-        f"{SWEEP_VERSION}.{version}"
-        if kind == COLUMN and isinstance(version, int)
-        else str(version)
-    )
+    reads_the_sweep = kind == COLUMN and isinstance(version, int)
+    return f"{SWEEP_VERSION}.{version}" if reads_the_sweep else str(version)
 
 
 def has_other_picks(results: Results, frozen: Frozen, key: str) -> bool:

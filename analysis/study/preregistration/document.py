@@ -119,8 +119,7 @@ def _design(frozen: Frozen) -> Iterator[str]:
         yield "Of items with the same values, each respondent is given one."
     every = "all that they are given" if between or once else "all of them"
     yield (
-        f"Each respondent sees "
-        f"{f'a balanced subset of {subset}' if subset else every}, up to "
+        f"Each respondent sees {f'a balanced subset of {subset}' if subset else every}, up to "
         f"{settings['items_per_page']} on a page, in {settings['order']} order, and "
         f"{'may' if settings['allow_skip'] else 'cannot'} skip them."
     )

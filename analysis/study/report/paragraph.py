@@ -61,9 +61,8 @@ def _design(study: Study, results: Results, shown: Callable[[str], str]) -> Iter
     did = ", and then ".join(task for key, task in tasks.items() if key in study.kinds)
     skipping = "could" if study.allow_skip else "could not"
     yield (
-        f"On modesurvey’s pages, each respondent saw {subset} of "
-        f"{pool}, {study.items_per_page} to a "
-        f"page, in {study.order} order, and {did}; items {skipping} be skipped."
+        f"On modesurvey’s pages, each respondent saw {subset} of {pool}, {study.items_per_page} "
+        f"to a page, in {study.order} order, and {did}; items {skipping} be skipped."
     )
     if "count" not in study.kinds:
         yield f"The number of groups that they marked, up to {len(study.options)}, is their count."
