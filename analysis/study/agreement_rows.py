@@ -12,6 +12,7 @@ from analysis.agreement.coefficients import Agreement
 from analysis.agreement.comparison import Comparison, between_methods
 from analysis.agreement.resampling import Estimate, Resampling
 from analysis.study.background.background_groups import background_groups
+from analysis.study.background.rule_of_five import LEAST_SHARING
 from analysis.study.results import Results
 from generator.factors import Level
 from generator.levels import level_text
@@ -126,7 +127,11 @@ def subgroups(results: Results) -> Iterator[tuple[str, Comparison]]:
         for each in filter(None, waves):
             yield f"wave={each}", results.compare(people & (wave == each))
     for name, its_people in background_groups(results.dataset):
-        yield name, results.compare(its_people)
+        found = results.compare(its_people)
+        # Where people met different items, agreement and a majority rest on only some of them.
+        behind = found.ratings.with_votes(2).raters, found.voted.raters
+        if not any(0 < count < LEAST_SHARING for count in behind):
+            yield name, found
     for name, (its_people, its_items) in results.dataset.studies.items():
         yield f"study={name}", results.compare(people & its_people, its_items)
 

@@ -153,6 +153,20 @@ def test_the_dashboard_and_the_exports(make_study, import_table, export, admin_c
     assert not sizes(records(admin_client.get("/admin/studies/small/items/1/agreement.csv").text))
 
 
+@pytest.mark.parametrize("together", [2, 3, 5])
+def test_no_figure_rests_on_under_five_of_a_subgroup(make_study, import_table, export, together):
+    """Five experts are a subgroup, but only some of them met the same item."""
+    items = ", ".join(
+        f'{{ name = "i{at}", family = "pair", n = 9, separation = 1 }}' for at in range(5)
+    )
+    make_study(ASKED, f'title = "t"\nitems = [{items}]')
+    rows = [f"p{who},i{who * (who >= together)},2,Expert" for who in range(5)]
+    table = "\n".join(["respondent,item,answer,background_stats", *rows])
+    import_table(table, "--long", "respondent", "item", "answer")
+    shown = {row["respondents"] for row in export("agreement") if "Expert" in row["subset"]}
+    assert shown == ({"5"} if together == 5 else set())
+
+
 @pytest.mark.further
 def test_the_package_holds_no_more_than_its_table(
     make_study, import_table, export, admin_client, monkeypatch, tmp_path
