@@ -75,8 +75,8 @@ def test_each_level_has_its_own_kappa_and_a_planted_difference_is_found():
     assert kappas == pytest.approx([fleiss_kappa(half) for half in np.split(counts, 2)])
     [factor] = levels_context(results)["factors"]
     assert (
-        "The turning point along separation is higher at strip than at histogram."
-        in (factor["sentences"])
+        "The turning point along separation is higher where chart is strip "
+        "than where it is histogram." in (factor["sentences"])
     )
     assert factor["basis"] == [
         "30 respondents met more than one level.",
@@ -119,7 +119,8 @@ def test_levels_reach_the_page_the_package_and_a_pool(make_study, command, admin
         command("simulate", slug, "--respondents", 20, "--dropout", 0.3, "--seed", seed)
         command("report", slug, "--output", tmp_path / f"{slug}.zip")
     page = text_of(admin_client.get("/admin/studies/small/results/levels/"))
-    assert "is higher at 6 than at 1" in page and "Each respondent met one level" in page
+    assert "is higher where separation is 6 than where it is 1" in page
+    assert "Each respondent met one level" in page
     package = tmp_path / "small.zip"
     read, stored = load_study(package).table("levels"), command("export", "small", "levels")
     columns = ["level", "estimate", "estimate_low", "starters", "finishers"]

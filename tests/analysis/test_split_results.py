@@ -170,7 +170,7 @@ def test_a_study_of_counts_has_none_of_it(study, admin_client, export):
 @pytest.mark.further
 def test_the_pages_before_and_after_answers_and_together(make_study, command, admin_client):
     make_study(text=CHARTS)
-    assert "Nothing to compare yet" in text_of(admin_client.get(STUDY + "results/splits/"))
+    assert "Nothing to show yet" in text_of(admin_client.get(STUDY + "results/splits/"))
     assert "No marks to count yet" in text_of(admin_client.get(STUDY + "items/1/"))
     make_study(ASKED, slug="other")
     for slug in ("small", "other"):

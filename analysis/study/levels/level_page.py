@@ -114,12 +114,12 @@ def _differing(factor: ComparedFactor) -> Iterator[str]:
         own = [
             each for each in judged if each.verdict.is_decided and _measure(results, each) == name
         ]
-        yield f"{name.replace('the ', 'The ', 1)} is higher {_above(own)}."
+        yield f"{name.replace('the ', 'The ', 1)} is higher {_above(factor.name, own)}."
     if alike := [name for name, differs in measures.items() if not differs]:
         yield f"The data cannot separate the levels of {factor.name} in {joined(alike, 'or')}."
 
 
-def _above(found: list[LevelDifference]) -> str:
+def _above(factor: str, found: list[LevelDifference]) -> str:
     """Returns which levels lie above which, naming together those above the same ones."""
     below: dict[str, list[str]] = {}
     for each in found:
@@ -128,8 +128,11 @@ def _above(found: list[LevelDifference]) -> str:
         below.setdefault(higher, []).append(lower)
     above: dict[str, list[str]] = {}
     for higher, lowers in below.items():
-        above.setdefault(joined(lowers), []).append(higher)
-    return "; ".join(f"at {joined(highers)} than at {lowers}" for lowers, highers in above.items())
+        above.setdefault(joined(lowers, "or"), []).append(higher)
+    return "; ".join(
+        f"where {factor} is {joined(highers, 'or')} than where it is {lowers}"
+        for lowers, highers in above.items()
+    )
 
 
 def _who_met(factor: ComparedFactor) -> Iterator[str]:

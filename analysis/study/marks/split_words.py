@@ -32,7 +32,7 @@ def split_findings(results: Results) -> list[str]:
     """Returns the sentences that open the page, the headline first."""
     standing, ranks = results.marked.standing, split_ranking(results)
     if not standing.items:
-        return [f"Nothing to compare yet: {standing.missing}.", *_only_counts(results)]
+        return [f"Nothing to show yet: {standing.missing}.", *_only_counts(results)]
     people = standing.closeness[AMONG_PEOPLE].rand
     among = f"Among {basis_of(results)}, the marks agree with {brief(people, INDEX_OF)}."
     return [*_on_methods(results, ranks), among, *_only_counts(results), *_panels(results)]

@@ -29,7 +29,11 @@ LEAST_VOTES = 3  # for a majority, and for a mean over respondents
 def read(name: str, folder: Path = HERE) -> list[dict[str, str]]:
     with (folder / f"tables/{name}.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    return [{key: re.sub(r"^'(?=[=+@-])", "", row[key]) for key in row} for row in rows]
+    return [{key: unescaped(row[key]) for key in row} for row in rows]
+
+
+def unescaped(cell: str) -> str:
+    return re.sub(r"^'(?=[=+@-])", "", cell)
 
 
 def tally(ratings: Any) -> Any:
@@ -146,7 +150,7 @@ def recomputed(folder: Path) -> bool:
         counted = [
             (not row["excluded"] or options["excluded"] or kind == "with_excluded")
             and (kind not in {"source", "wave"} or row[kind] == wanted)
-            and (not kind.startswith("background_") or row.get(kind) == wanted)
+            and (not kind.startswith("background_") or row.get(kind) == unescaped(wanted))
             for row in people.values()
         ]
         title = kind + " (parameter)" * (kind in run["methods"] and kind != "tag")
