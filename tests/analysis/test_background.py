@@ -26,7 +26,7 @@ methods = ["ncdc"]
 completion_code = "PAY111"
 background = [
   { name = "stats", question = "Statistics? PAY111", choices = ["=none", "1", "Expert"] },
-  { name = "wave", question = "Which hand?", choices = ["Left", "Right"] },
+  { name = "wave", question = "Which hand?", choices = ["Left", "'-Right"] },
 ]
 """
 # Nine experts are many, but only two of them are left-handed.
@@ -179,7 +179,7 @@ def test_the_package_holds_no_more_than_its_table(
         "background_stats==none": 10,
         "background_stats=Expert": 9,
         "background_stats=1 or Prefer not to say": 7,
-        "background_wave=Left or Right or Prefer not to say": 26,
+        "background_wave=Left or '-Right or Prefer not to say": 26,
     }
     (path := tmp_path / "report.zip").write_bytes(content := package_from(admin_client))
     (archive := zipfile.ZipFile(io.BytesIO(content))).extractall(tmp_path)
@@ -187,11 +187,11 @@ def test_the_package_holds_no_more_than_its_table(
     table = records(texts["tables/background.csv"])
     assert table == export("background")
     assert Counter((row["background_stats"], row["background_wave"]) for row in table) == {
-        ("'=none", "Right"): 8,
-        ("Expert", "Right"): 7,
+        ("'=none", "'-Right"): 8,
+        ("Expert", "'-Right"): 7,
         ("", ""): 11,
     }
-    stated = {"stats==none": 8, "stats=Expert": 7, "wave=Right": 15}
+    stated = {"stats==none": 8, "stats=Expert": 7, "wave='-Right": 15}
     stated = {f"background_{name}": size for name, size in stated.items()}
     assert sizes(records(texts["tables/agreement.csv"])) == stated
     assert {name for name in texts if "Prefer not" in texts[name]} == {"dataset.json"}
