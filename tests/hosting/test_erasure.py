@@ -72,8 +72,8 @@ def filled(tmp_path_factory):
         for number in range(1, PEOPLE + 1):
             rows.execute(
                 """INSERT INTO survey_respondent (id, label, cookie_digest, withdrawal_digest,
-                   study_id, pages, source, pages_saved, seconds, finished, excluded, quick)
-                   VALUES (?, ?, ?, ?, 1, '[[1]]', 'collected', 1, '[]', 1, '', 0)""",
+                   study_id, pages, source, pages_saved, seconds, finished, excluded, quick, level)
+                   VALUES (?, ?, ?, ?, 1, '[[1]]', 'collected', 1, '[]', 1, '', 0, '')""",
                 [number, *traces(number)],
             )
             rows.execute(

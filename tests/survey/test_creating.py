@@ -28,7 +28,7 @@ def test_a_study_is_a_draft_until_opened_and_its_slug_is_taken_once(command, stu
     with pytest.raises(InputError, match="cannot be part of a link"):
         command("create_study", tmp_path / "small.toml", "--slug", "a/b")
     with pytest.raises(
-        InputError, match=r"neither a file nor a built-in study \(everyday, published"
+        InputError, match=r"neither a file nor a built-in study \(.*everyday, published"
     ):
         command("create_study", "publishd")
 
