@@ -245,6 +245,7 @@ def test_every_form_counts_once(hasty):
     assert hasty.offered == hasty.sent
 
 
+@pytest.mark.further
 def test_a_second_click_does_nothing_on_the_next_page(browser, server):
     page = browser.new_page()
     log_in(page, server)

@@ -128,6 +128,7 @@ BROKEN_WORDS = """[...document.querySelectorAll("label")].flatMap(({lastChild: t
   }).map(String))"""
 
 
+@pytest.mark.further
 def test_no_label_breaks_within_a_word(browser, server, spare_link, tmp_path):
     options = 'options = ["eine Häufung", "zwei Häufungen", "drei Häufungen", "vier oder mehr"]'
     (source := tmp_path / "german.toml").write_text(options + SMALL, encoding="utf-8")

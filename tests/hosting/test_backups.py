@@ -20,6 +20,7 @@ TABLES = ["responses", "stimuli", "ratings", "agreement"]
 with_commits = pytest.mark.django_db(transaction=True)
 
 
+@pytest.mark.further
 def test_a_backup_under_load_is_the_same_on_both_engines(
     installed, database_url, cluster, tmp_path
 ):
@@ -129,6 +130,7 @@ def test_a_damaged_backup_changes_nothing(backup, command, settings, tmp_path):
     assert refused > 30
 
 
+@pytest.mark.further
 def test_a_database_from_a_newer_release_is_left_alone(installed):
     data, env = installed()
     with closing(sqlite3.connect(data / "modesurvey.sqlite3")) as database, database:
@@ -140,6 +142,7 @@ def test_a_database_from_a_newer_release_is_left_alone(installed):
         assert result.returncode == 1 and "newer release" in result.stderr
 
 
+@pytest.mark.further
 def test_a_damaged_database_is_named_and_an_empty_one_replaces_no_backup(installed, tmp_path):
     data, env = installed()
     assert run(data, "backup", "b.zip", env=env).returncode == 0

@@ -13,6 +13,7 @@ LINK = "/s/crowd/"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
+@pytest.mark.further
 def test_a_killed_server_loses_nothing(database_url):
     with data_folder(database_url):
         whole, finished = crashes(times=2, people=6)
@@ -62,6 +63,7 @@ def test_a_respondent_alternates_between_servers_and_outlasts_a_restart(installe
 
 
 @on_linux
+@pytest.mark.further
 def test_a_page_that_finds_no_room_can_be_sent_again(installed):
     import resource
 

@@ -188,6 +188,7 @@ def test_a_deleted_study_is_gone_after_a_kill(data, then):
         assert left_after(0, data, marks) == []
 
 
+@pytest.mark.further
 def test_what_a_restore_replaces_is_only_in_a_backup_that_expires(data, tmp_path):
     run(tmp_path / "other", "createsuperuser", "--noinput", "--username=ana", "--email=")
     assert run(tmp_path / "other", "backup", "b.zip").returncode == 0

@@ -51,6 +51,7 @@ def have_ended(processes):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+@pytest.mark.further
 def test_children_are_replaced_and_end_with_the_server(tmp_path, ending):
     with serving(tmp_path / "data") as server:
         first = server.children
@@ -83,6 +84,7 @@ def test_children_that_are_spawned_as_on_windows_and_macos(tmp_path):
     assert children and have_ended(children)
 
 
+@pytest.mark.further
 def test_slow_clients_and_waiting_saves_hold_up_no_page(installed):
     data, env = installed()
     with (

@@ -14,6 +14,7 @@ from tests.support import run, serving, take_part, text_of
 STUDY = "/admin/studies/small/"
 
 
+@pytest.mark.further
 def test_the_deployment_check_is_clean_with_a_public_address(tmp_path):
     arguments = "check", "--deploy", "--fail-level", "WARNING"
     result = run(tmp_path / "data", *arguments, env={"MODESURVEY_URL": "https://study.example"})
@@ -86,6 +87,7 @@ def test_the_cap_bounds_those_who_start(make_study, admin_client):
     assert Client().post("/s/small/").status_code == 302
 
 
+@pytest.mark.further
 def test_only_researchers_may_send_much(installed):
     data, env = installed()
     with serving(data, env=env) as server:

@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from tests.support import RESPONSE_FILES, Visitor, records, rows_of, run, serving
-from tests.usual_parts import TABLES
+
+NAMING_PEOPLE = ["responses", "ratings", "respondents"]  # of the tables
 
 
+@pytest.mark.further
 def test_the_demo_from_an_empty_folder_and_after_a_restart(tmp_path):
     with serving(tmp_path / "data", "--demo") as server:
         assert server.announced["Questionnaire"] == server.url + "/s/published/"
@@ -92,7 +94,7 @@ def test_nothing_that_identifies_a_respondent_is_kept(data):
             last = visitor.answer(page, query=query)
         assert "Thank you" in last[1]
         kept = [file.read_bytes().decode("latin-1") for file in data.iterdir()]
-        written = [server.export(table) for table in TABLES]
+        written = [server.export(table) for table in NAMING_PEOPLE]
         # A job has the time of a researcher's work, which no respondent starts.
         written += filter(re.compile('INSERT INTO "survey_(?!job)').match, database.iterdump())
 

@@ -75,6 +75,7 @@ def test_subsets_stay_balanced_when_a_fifth_drop_out(many, export):
     assert difference <= 3 and total == 240 * 20
 
 
+@pytest.mark.further
 def test_simulate_deals_subsets_the_same_way(many, command, export):
     many(200, "items_per_respondent = 20")
     command("simulate", "small", "--respondents", 300, "--dropout", 0.2)

@@ -88,6 +88,7 @@ def test_from_version_0_1(tmp_path):
     assert [(row["answer"], row["order"]) for row in rows] == [("4", "1"), ("", "2"), ("1", "")]
 
 
+@pytest.mark.further
 def test_from_version_0_2(tmp_path):
     data, file = tmp_path / "data", tmp_path / "old.toml"
     file.write_text(DEFINITION.replace('"b",', '"b", role = "check", expected = 2,'))
