@@ -31,7 +31,7 @@ BENCHMARKS := sc_plus real_columns accuracy valleys_constants large_file pipelin
 	contrast_experts contrast_others contrast_planted contrast_unclustered contrast_speed \
 	intervals planned_studies overlap scaling interfaces releases otree_cpu crowd fuzz verdicts turning_points coverage \
 	level_balance level_coverage \
-	confidence_coverage split_speed split_coverage
+	confidence_coverage further_questions split_speed split_coverage
 benchmark: .venv/installed-dev
 	for name in $(or $(ARGS),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || missed="$$missed $$name"; done; \
 	[ -z "$$missed" ] || { echo "Failed:$$missed"; exit 1; }

@@ -147,7 +147,8 @@ def test_a_package_is_installed_upgraded_and_uninstalled(tmp_path):
     compared = json.loads(call("quantify", "values.csv", "--compare", "--json").stdout)
     assert {"fixed", "wrapped"} < {each["method"] for each in compared["compare"]}
     assert "nonsense (from my-modes 1.0) returned nan" in " ".join(compared["failures"])
-    script = "from analysis.study.preregistration.departures import *; print(version_of('fixed'))"
+    script = "from analysis.study.preregistration.departures import *\n"
+    script += "print(version_of('fixed', 'column'))"
     version = subprocess.check_output([sys.executable, "-c", script], env=os.environ | env)
     assert version == b"my-modes 1.0\n"
     refused = run(data, "plan", "small", "--methods", "picky", "ncdc", env=env)
