@@ -33,7 +33,7 @@ MAX_ANSWERS = 2_000_000
 ANSWERS_IN_A_STEP, SWEPT_IN_A_STEP = 8000, 50
 SILENCE = timedelta(minutes=2)  # after which a batch's process is taken to be dead
 CHANGED = "The study was changed meanwhile, and nothing was stored. Look at it, and try again."
-COLUMNS = ["respondent_id", "question_id", "item_id", "repeat", "value", "marks", "date"]
+COLUMNS = ["respondent_id", "question_id", "item_id", "repeat", "value", "date"]
 
 Asking = tuple[str, int, bool]
 """A question's name, the item's position or else 0, and whether it is the second showing."""
@@ -108,17 +108,20 @@ def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Prog
     counting, today = batch.study.counting_kind, timezone.localdate().isoformat()
     size = _people_in_a_step(len(items) * len(questions))
 
-    def rows_of(key: int, person: Person) -> list[tuple[Any, ...]]:
-        rows: list[tuple[Any, ...]] = [
-            (key, questions[counting], items[at], repeat, value, None, today)
-            for repeat, counts in zip((False, True), (person.answers, person.repeats), strict=True)
+    # SQLite's driver takes None and booleans much more slowly than numbers, so counts have neither.
+    def counts_of(key: int, person: Person) -> list[tuple[Any, ...]]:
+        question, replies = questions[counting], person.replies
+        return [
+            (key, question, items[at], repeat, value, today)
+            for repeat, counts in enumerate([person.answers, person.repeats])
             for at, value in counts.items()
-            if (counting, at, repeat) not in person.replies
+            if not replies or (counting, at, repeat) not in replies
         ]
+
+    def replies_of(key: int, person: Person) -> Iterator[tuple[Any, ...]]:
         for (name, at, repeat), (value, marks) in person.replies.items():
             as_text = None if marks is None else json.dumps(marks)
-            rows.append((key, questions[name], items.get(at), repeat, value, as_text, today))
-        return rows
+            yield key, questions[name], items.get(at), int(repeat), value, today, as_text
 
     def steps() -> Iterator[None]:
         for start in range(0, len(people), size):
@@ -138,8 +141,9 @@ def fill(batch: Batch, people: Sequence[Person], simulated: bool, progress: Prog
                 )
                 for person in some
             )
-            rows = map(rows_of, [each.pk for each in stored], some)
-            insert_rows("survey_answer", COLUMNS, chain.from_iterable(rows))
+            keys = [each.pk for each in stored]
+            insert_rows("survey_answer", COLUMNS, chain(*map(counts_of, keys, some)))
+            insert_rows("survey_answer", [*COLUMNS, "marks"], chain(*map(replies_of, keys, some)))
             progress("Storing the respondents", start + len(some), len(people))
             yield
 

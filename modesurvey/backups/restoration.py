@@ -22,6 +22,7 @@ from modesurvey.backups.archive import FORMAT, MANIFEST, write_backup
 from modesurvey.backups.release_tables import TRANSIENT, Schema
 from survey.database import insert_rows, scratch_settings
 from survey.erasure import erase_deleted
+from survey.models.marks_field import MarksField
 
 STAGING = "staging"
 MAX_LINE_BYTES = 100 * 10**6
@@ -124,7 +125,7 @@ def _reader(field: "Field[Any, Any]", connection: Any) -> Callable[[Any], Any]:
 
     if field.is_relation or isinstance(field, IntegerField):
         return lambda value: value if type(value) is int else read(value)
-    if isinstance(field, JSONField):
+    if isinstance(field, JSONField | MarksField):
         return lambda value: None if value is None else json.dumps(value, allow_nan=False)
     if isinstance(field, BinaryField):
         return lambda value: bytes(field.to_python(str(value)))

@@ -2,6 +2,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import survey.models
+import survey.models.marks_field
 
 
 class Migration(migrations.Migration):
@@ -47,7 +48,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="answer",
             name="marks",
-            field=models.JSONField(help_text="Places in the item's units, ascending.", null=True),
+            field=survey.models.marks_field.MarksField(
+                help_text="Places in the item's units, ascending.", null=True
+            ),
         ),
         migrations.AddField(
             model_name="study",

@@ -6,6 +6,7 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
+from survey.models.marks_field import MarksField
 from survey.models.studies import Item, Question, Study
 
 SIMULATED_PREFIX = "simulated-"
@@ -81,7 +82,7 @@ class Answer(models.Model):
         Item, models.CASCADE, null=True, related_name="answers", help_text="Empty for background."
     )
     value = models.PositiveSmallIntegerField(null=True, help_text="Empty for a skipped item.")
-    marks = models.JSONField(null=True, help_text="Places in the item's units, ascending.")
+    marks = MarksField(null=True, help_text="Places in the item's units, ascending.")
     date = models.DateField(default=timezone.localdate)
     repeat = models.BooleanField(default=False, help_text="Whether it was the second showing.")
 

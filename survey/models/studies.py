@@ -117,6 +117,8 @@ class Study(models.Model):
         if stand_in and not self.is_english and not is_own(self.words, key):
             key = stand_in if is_own(self.words, stand_in) else key
         words = self.english if key in self.english and not is_own(self.words, key) else self.words
+        if "{" not in (text := words.get(key, WORDS[key].text)):  # most have no number to work out
+            return str(text)
         most = shown or self.shown_count
         items = shown or self.fewest_shown or most, most
         minutes = self.minutes_for(items[0]), self.minutes_for(most)

@@ -56,9 +56,10 @@ class Prompt:
     unanswered: bool = False
 
     @property
-    def options(self) -> dict[str, str]:
-        labels = {str(value): label for value, label in enumerate(self.labels, 1)}
-        return labels | {SKIP: self.skip} if self.skip else labels
+    def options(self) -> list[tuple[str, str]]:
+        """Each choice with its label."""
+        labels = [(str(value), label) for value, label in enumerate(self.labels, 1)]
+        return [*labels, (SKIP, self.skip)] if self.skip else labels
 
     @property
     def controls(self) -> object:
@@ -110,7 +111,7 @@ class Kind:
         return sent.get(prompt.field, "")
 
     def allows(self, prompt: Prompt, choice: str) -> bool:
-        return choice in prompt.options
+        return choice in dict(prompt.options)
 
     def is_complete(self, choice: str) -> bool:
         """Returns whether an allowed choice can be stored, and not just kept as a draft."""

@@ -88,6 +88,19 @@ def test_restoring_overwrites_only_when_asked_and_keeps_what_it_replaces(
     assert contents() == changed
 
 
+@with_commits
+def test_marks_and_background_come_back(make_study, command, export, settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
+    background = 'background = [{ name = "a", question = "A?", choices = ["x", "y"] }]'
+    make_study(f'ask = ["splits"]\n{background}\n')
+    command("simulate", "small", "--respondents", 3)
+    command("backup", tmp_path / "b.zip")
+    before = export("responses")
+    Answer.objects.update(value=1, marks=[])
+    command("restore", tmp_path / "b.zip", "--overwrite")
+    assert export("responses") == before and {"none"} < {row["splits"] for row in before}
+
+
 def damaged(content, files, stream):
     """A flipped bit, a cut, or a file that was edited and zipped again."""
     kind, at = stream.randrange(6), stream.randrange(len(content))
